@@ -11,9 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.timing import medians, show
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers import compare
-from judge.formats.plain import read_plain
+from judge.formats.plain.reader import read_plain
 from judge.model import Checker, Verdict
 
 SMALL_MB, LARGE_MB = 20, 200

@@ -19,16 +19,16 @@ from benchmarks.cluster_rig import Rig, eventually
 from benchmarks.grading import CPP, TESTS, C, write_contest
 from benchmarks.timing import medians, show
 from judge import __version__
-from judge.catalog import load_problem
-from judge.contest.cluster import open_cluster
-from judge.contest.cluster.board import HEARTBEAT_SECONDS, Board
-from judge.contest.cluster.connection import PREFIX
-from judge.contest.cluster.messages import Compiler, Offer, Reply, Run
-from judge.contest.cluster.queues import Receiver
 from judge.contest.matching import Matcher
 from judge.contest.schedule import Schedule
-from judge.contest.store import open_store
 from judge.contest.students import find_students
+from judge.formats.catalog import load_problem
+from judge.jobs.cluster import open_cluster
+from judge.jobs.cluster.board import HEARTBEAT_SECONDS, Board
+from judge.jobs.cluster.connection import PREFIX
+from judge.jobs.cluster.messages import Compiler, Offer, Reply, Run
+from judge.jobs.cluster.queues import Receiver
+from judge.jobs.store import open_store
 from judge.model import CaseResult, Report, Verdict
 
 STUDENTS = 40

@@ -14,12 +14,12 @@ from fractions import Fraction
 from pathlib import Path
 
 from benchmarks.timing import JUDGE, medians, run, seconds, show
-from judge.catalog import load_problem
-from judge.contest.execution import Job, Outcome
 from judge.contest.matching import Matcher
 from judge.contest.schedule import Schedule
-from judge.contest.store import open_store
 from judge.contest.students import find_students
+from judge.formats.catalog import load_problem
+from judge.jobs.execution import Job, Outcome
+from judge.jobs.store import open_store
 from judge.model import CaseResult, Problem, Report, Verdict
 
 TESTS = 20

@@ -3,10 +3,11 @@
 import subprocess
 
 from benchmarks.timing import TESTGEN, medians, seconds, show
-from judge.catalog import bundled_ids, open_problem
+from judge.formats.catalog import bundled_ids
+from judge.grading.opening import open_problem
 from judge.sandbox import open_sandbox
 from testgen.mutate.subjects import choose_solution
-from testgen.search import Inputs, Suspect, Tools
+from testgen.search import Inputs, ProgramUnderTest, Tools
 
 
 def whole_run(problem: str) -> None:
@@ -21,8 +22,10 @@ def screening(name: str) -> None:
     with open_sandbox() as sandbox:
         problem = open_problem(name, sandbox)
         with Inputs(problem, sandbox, "0", Tools()) as inputs:
-            executable = inputs.workshop.executable(choose_solution(inputs.workshop))
-            ordinary, warm = (Suspect(problem, executable, box) for box in (sandbox, inputs.quick_sandbox))
+            executable = inputs.programs.executable(choose_solution(inputs.programs))
+            ordinary, warm = (
+                ProgramUnderTest(problem, executable, box) for box in (sandbox, inputs.quick_sandbox)
+            )
             case = problem.samples[0]
             times = medians(100, ordinary=lambda: ordinary.failure(case), warm=lambda: warm.failure(case))
     show(f"{name}: ordinary run / screening run of the naive solution", times["ordinary"] / times["warm"])

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import TESTGEN, run, seconds, show
-from judge.catalog import locate_problem
+from judge.formats.catalog import locate_problem
 from judge.sandbox import usable_cores
 
 SEEDS = range(1, 6)
@@ -43,14 +43,14 @@ int main() {
 
 
 def planted_bug(folder: Path, problem: str, submission: str, max_bytes: int) -> None:
-    def hunt(seed: int) -> tuple[float, int]:
+    def search(seed: int) -> tuple[float, int]:
         failing = folder / "failing.in"
         failing.unlink(missing_ok=True)
         solution = locate_problem(problem) / "submissions" / submission
         argv = [str(TESTGEN), "stress", problem, str(solution), "--seed", str(seed)]
         return seconds(lambda: subprocess.run(argv, cwd=folder, capture_output=True)), failing.stat().st_size
 
-    times, sizes = zip(*map(hunt, SEEDS), strict=True)
+    times, sizes = zip(*map(search, SEEDS), strict=True)
     what = f"{problem} {Path(submission).stem}, worst of {len(SEEDS)} seeds"
     show(f"{what}: seconds", max(times), at_most=10)
     show(f"{what}: bytes", max(sizes), at_most=max_bytes)

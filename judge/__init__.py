@@ -9,12 +9,12 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Importing `typing` would show in the start-up time.
 if TYPE_CHECKING:
-    from judge.catalog import open_problem
-    from judge.errors import JudgeboxError
+    from judge.base.errors import JudgeboxError
     from judge.grading import grade
+    from judge.grading.opening import open_problem
+    from judge.grading.overrides import Overrides
     from judge.languages import load_program
     from judge.model import CaseResult, Report, Verdict
-    from judge.overrides import Overrides
     from judge.sandbox import open_sandbox
 
 __version__ = "0.1.0"
@@ -30,7 +30,7 @@ __all__ = [
     "open_sandbox",
 ]
 
-_HOMES = ("errors", "model", "overrides", "sandbox", "languages", "catalog", "grading")
+_HOMES = ("base.errors", "model", "sandbox", "languages", "grading.overrides", "grading.opening", "grading")
 
 
 def __getattr__(name: str) -> object:

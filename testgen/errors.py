@@ -1,6 +1,6 @@
 """The error of a package whose files are well formed, but whose programs do not make good data."""
 
-from judge.errors import ExitStatus, JudgeboxError
+from judge.base.errors import ExitStatus, JudgeboxError
 
 
 class BuildError(JudgeboxError):

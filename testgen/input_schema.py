@@ -10,9 +10,9 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from judge.blob import Blob
-from judge.errors import PackageError
-from judge.text import one_line
+from judge.base.blob import Blob
+from judge.base.errors import PackageError
+from judge.base.text import one_line
 
 MAX_SCHEMA_BYTES = 1 << 20
 _MESSAGE_LENGTH = 200

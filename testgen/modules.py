@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from judge.errors import PackageError
+from judge.base.errors import PackageError
 
 
 def read_source(path: Path) -> str:

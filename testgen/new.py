@@ -3,7 +3,7 @@
 import uuid
 from pathlib import Path
 
-from judge.errors import InputError
+from judge.base.errors import InputError
 from testgen.build.files import copy_file, is_vacant, package_files
 
 TEMPLATE = Path(__file__).with_name("template")

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from judge.errors import PackageError
-from judge.formats.documents import read_yaml
-from judge.storage import digest_of
+from judge.base.blob import digest_of
+from judge.base.documents import read_yaml
+from judge.base.errors import PackageError
 
 PLAN_FILE = "generators/plan.yaml"
 SECTIONS = ("sample", "secret", "invalid_input", "invalid_output", "valid_output")

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import InputError
+from judge.base.blob import Blob
+from judge.base.errors import InputError
 from judge.grading.failures import judge_run
 from judge.languages import Executable, detect_language, load_program
 from judge.model import TOOL_LIMITS, Case, CaseResult, Judgement, Program

@@ -10,13 +10,13 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
-from judge.blob import EMPTY, Blob
-from judge.errors import CompileError, InputError, PackageError
+from judge.base.blob import EMPTY, Blob
+from judge.base.errors import CompileError, InputError, PackageError
+from judge.base.files import replacing
 from judge.formats.textfiles import clean_file
 from judge.model import Case, Group, Problem, Verdict
-from judge.storage import replacing
 from testgen.errors import BuildError
-from testgen.search import Failure, Found, Inputs, Suspect, Test, find, minimise
+from testgen.search import Failure, Found, Inputs, ProgramUnderTest, Test, find, minimise
 from testgen.shrink.text_input import tidy
 
 MAX_SHRINK_BYTES = 16 << 20
@@ -42,20 +42,20 @@ def blaming_the_tools() -> Iterator[None]:
 @dataclass(frozen=True)
 class Stress:
     inputs: Inputs
-    screening: Suspect
+    screening: ProgramUnderTest
     """The solution linked statically, which halves the cost of starting C or C++."""
     notify: Callable[[str], None]
 
     def __post_init__(self) -> None:
         try:
-            _ = self.inputs.workshop.is_dialogue or self.inputs.workshop.solution_program
+            _ = self.inputs.programs.is_dialogue or self.inputs.programs.solution_program
         except PackageError as error:
             raise InputError(f"{error}; give a right solution with --reference R") from error
 
     @cached_property
-    def suspect(self) -> Suspect:
+    def tested(self) -> ProgramUnderTest:
         """The solution as `judge run` builds it."""
-        executable = self.inputs.workshop.executable(self.screening.executable.program)
+        executable = self.inputs.programs.executable(self.screening.executable.program)
         return replace(self.screening, executable=executable)
 
     def search(self, seconds: float, rounds: int | None, jobs: int) -> Found:
@@ -72,7 +72,7 @@ class Stress:
             return failure
 
         def confirm(case: Case) -> Failure | None:
-            return self.suspect.failure(case)  # built only if it comes to this
+            return self.tested.failure(case)  # built only if it comes to this
 
         numbers = itertools.count() if rounds is None else range(rounds)
         deadline = time.monotonic() + seconds
@@ -93,7 +93,7 @@ class Stress:
             if not Path(wanted).is_file():
                 raise InputError(f"--from {wanted}: there is no such test, and no such file")
             matches = [self._typed(wanted)]
-        failures = map(self.suspect.failure, sorted(matches, key=lambda case: case.input.size))
+        failures = map(self.tested.failure, sorted(matches, key=lambda case: case.input.size))
         return next(filter(None, failures), None)
 
     def shrink(self, failure: Failure, seconds: float) -> Failure:
@@ -102,7 +102,7 @@ class Stress:
             return failure
         deadline = time.monotonic() + seconds
         small = minimise(
-            self.inputs, failure, self._screen_for(failure), self.suspect.failure, deadline=deadline
+            self.inputs, failure, self._screen_for(failure), self.tested.failure, deadline=deadline
         )
         if time.monotonic() > deadline:
             self.notify(f"shrinking stopped after {seconds:g} s; --shrink-seconds allows more")
@@ -121,7 +121,7 @@ class Stress:
         """A fork server, if it shows the same failure. It cannot be trusted with time or memory."""
         quick = replace(self.screening, sandbox=self.inputs.quick_sandbox)
         again = quick.failure(failure.case) if failure.result.verdict in (Verdict.WA, Verdict.RE) else None
-        return quick.failure if again and again.kind == failure.kind else self.suspect.failure
+        return quick.failure if again and again.kind == failure.kind else self.tested.failure
 
     def _check_generator(self) -> None:
         if not self.inputs.is_generated:

@@ -8,10 +8,10 @@ import importlib
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 
-from judge.blob import Blob
+from judge.base.blob import Blob
+from judge.base.errors import InputError
 from judge.checkers.exact import compare_exact
 from judge.checkers.lines import compare_lines
-from judge.errors import InputError
 from judge.model import Checker, Judgement
 
 __all__ = ["BUILT_IN", "check_arguments", "compare"]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import zip_longest
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers import Comparison, Rule, without_arguments
 from judge.checkers.exact import compare_exact
 from judge.checkers.lines import compare_lines

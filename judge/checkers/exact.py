@@ -1,6 +1,6 @@
 """The checker `exact`: the same bytes."""
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers.excerpts import excerpt_at
 from judge.checkers.explain import wrong_text
 from judge.checkers.streams import ACCEPTED, first_difference, pieces, same_bytes

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
-from judge.text import one_line
+from judge.base.text import one_line
 
 _KEPT_BYTES = 200
 _SHOWN_BEFORE, _SHOWN_AFTER = 30, 30

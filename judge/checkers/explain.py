@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers.excerpts import Excerpt, decode, is_undecoded, side_by_side
 from judge.checkers.streams import is_blank
 from judge.model import Judgement, Verdict

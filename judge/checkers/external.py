@@ -9,7 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
+from judge.base.errors import CompileError, InputError, JudgeError
+from judge.base.text import one_line, printable
 from judge.checkers import compare
 from judge.checkers.external_rules import (
     ANSWER,
@@ -23,11 +25,9 @@ from judge.checkers.external_rules import (
     as_text,
 )
 from judge.checkers.streams import is_blank
-from judge.errors import CompileError, InputError, JudgeError
 from judge.languages import Executable, build
 from judge.model import TOOL_LIMITS, Case, Checker, Judgement, Problem, Program, Verdict
 from judge.sandbox import Command, Limit, Profile, RunResult, Sandbox
-from judge.text import one_line, printable
 
 if TYPE_CHECKING:
     from judge.formats.icpc import InputValidator

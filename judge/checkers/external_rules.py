@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from judge.blob import EMPTY, Blob
-from judge.errors import JudgeError
+from judge.base.blob import EMPTY, Blob
+from judge.base.errors import JudgeError
 from judge.model import Judgement, Verdict
 
 # SYZOJ's checkers open these names without being told them. The others take them as arguments.

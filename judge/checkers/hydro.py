@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers import Comparison, Rule, without_arguments
 from judge.checkers.exact import compare_exact
 from judge.checkers.streams import ACCEPTED, same_bytes

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers import explain
 from judge.checkers.excerpts import Excerpt, decode, excerpt_at, pointing_at, side_by_side, visible
 from judge.checkers.json_diff import ABSENT, Difference, Step, find_difference, kind_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers.excerpts import excerpt_at
 from judge.checkers.explain import wrong_text
 from judge.checkers.streams import ACCEPTED, PIECE_BYTES, first_difference, pieces, same_bytes

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.model import Judgement, Verdict
 
 # Small enough that a piece split into a list of one-letter tokens still takes little memory.

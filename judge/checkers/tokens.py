@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
-from judge.blob import Blob
+from judge.base.blob import Blob
+from judge.base.errors import InputError
 from judge.checkers.excerpts import excerpt_at
 from judge.checkers.explain import wrong_text
 from judge.checkers.streams import ACCEPTED, PIECE_BYTES, common_length, pieces, same_bytes
-from judge.errors import InputError
 from judge.model import Judgement
 
 _FLOAT = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
@@ -61,7 +61,7 @@ def parse_flags(args: tuple[str, ...]) -> TokenFlags:
 def compare_tokens(answer: Blob, output: Blob, flags: TokenFlags) -> Judgement:
     if same_bytes(answer, output):
         return ACCEPTED
-    wanted, given = _Cursor(answer, flags), _Cursor(output, flags)
+    wanted, given = _TokenCursor(answer, flags), _TokenCursor(output, flags)
     while count := min(wanted.available(), given.available()):
         index = _first_mismatch(wanted.peek(count), given.peek(count), flags)
         wanted.index += count if index is None else index
@@ -103,7 +103,7 @@ class _Batch(NamedTuple):
     tokens: list[bytes]
 
 
-class _Cursor:
+class _TokenCursor:
     """A place among a file's tokens. Where spacing counts, each white space character is a token too."""
 
     def __init__(self, blob: Blob, flags: TokenFlags) -> None:
@@ -158,7 +158,7 @@ class _Cursor:
         return token if len(token) <= PIECE_BYTES else b"digest " + digest.digest()
 
 
-def _explain(wanted: _Cursor, given: _Cursor, flags: TokenFlags) -> Judgement:
+def _explain(wanted: _TokenCursor, given: _TokenCursor, flags: TokenFlags) -> Judgement:
     right, token = b"".join(wanted.peek(1)), b"".join(given.peek(1))
     number, value = (_as_float(right), _as_float(token)) if flags.has_tolerance else (None, None)
     cause, notes, skip = "", [], 0

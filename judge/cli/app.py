@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
-from judge.errors import ExitStatus, JudgeboxError
+from judge.base.errors import ExitStatus, JudgeboxError
 
 
 def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequence[str] | None) -> int:
@@ -61,7 +61,7 @@ def _parser(
 
 
 def _fail(name: str, cause: str, status: int) -> int:
-    from judge.text import printable
+    from judge.base.text import printable
 
     print(f"{name}: {printable(cause)}", file=sys.stderr)
     return status

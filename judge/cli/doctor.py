@@ -2,16 +2,15 @@
 
 import argparse
 
-from judge.checkup import check_languages, inherited_limit_warnings, measure_speed
+from judge.base.cache import cache_folder
+from judge.base.errors import ExitStatus
+from judge.base.text import count_of, one_line, table
 from judge.cli import options
-from judge.errors import ExitStatus
 from judge.grading.case import CLOSE_CALL
+from judge.grading.checkup import check_languages, inherited_limit_warnings, measure_speed
 from judge.languages.definitions import config_path
-from judge.report.terminal import table
 from judge.sandbox import open_sandbox
 from judge.sandbox.tiers import NOT_PROTECTED
-from judge.storage import cache_folder
-from judge.text import count_of, one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from judge.catalog import load_problem, locate_problem
+from judge.base.console import tell
+from judge.base.errors import ExitStatus, InputError
 from judge.cli.options import add_jobs_option, add_judging_options, overrides_from, print_notices
-from judge.contest.execution import Executor
 from judge.contest.gradebook import make_gradebook
-from judge.contest.local import open_local
 from judge.contest.matching import Matcher
 from judge.contest.schedule import Schedule
-from judge.contest.settling import settle
-from judge.contest.store import open_store
 from judge.contest.students import find_students
-from judge.errors import ExitStatus, InputError
+from judge.formats.catalog import load_problem, locate_problem
+from judge.jobs.execution import Executor
+from judge.jobs.limits import with_final_limits
+from judge.jobs.local import open_local
+from judge.jobs.store import open_store
 from judge.report import summary
 
 
@@ -80,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
     if args.dry_run:
         print(summary.matching(cohort, ids))
         for notice in cohort.notices:
-            summary.tell(notice)
+            tell(notice)
         return ExitStatus.FALLS_SHORT if any(each.work.doubts for each in cohort.students) else ExitStatus.OK
 
     from judge.report import publish  # its libraries take a tenth of a second to import
@@ -90,8 +91,10 @@ def run(args: argparse.Namespace) -> int:
     with open_store(args.out) as store:
         with _open_executor(args, hidden=[*ours, args.submissions]) as executor:
             if args.rejudge and not store.begin_rejudge(ids):
-                summary.tell("carrying on with the rejudge that was interrupted")
-            settled = [settle(problem, overrides_from(args), executor, store) for problem in problems]
+                tell("carrying on with the rejudge that was interrupted")
+            settled = [
+                with_final_limits(problem, overrides_from(args), executor, store) for problem in problems
+            ]
             for problem in settled:
                 print_notices(problem)
             schedule = Schedule(settled, cohort.students, store, executor)
@@ -112,7 +115,7 @@ def _open_executor(args: argparse.Namespace, hidden: Sequence[Path]) -> Abstract
     if args.no_sandbox:
         raise InputError("--no-sandbox cannot be used with a broker: workers always use their sandbox")
     try:
-        cluster = importlib.import_module("judge.contest.cluster")
+        cluster = importlib.import_module("judge.jobs.cluster")
     except ModuleNotFoundError as error:
         raise InputError(f"--broker needs {error.name}: install judgebox with its extra `cluster`") from error
     executor: AbstractContextManager[Executor] = cluster.open_cluster(args.broker)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from judge.catalog import bundled_ids, load_problem
-from judge.errors import ExitStatus
+from judge.base.errors import ExitStatus
+from judge.formats.catalog import bundled_ids, load_problem
 from judge.report.problems import list_problems
 
 

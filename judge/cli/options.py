@@ -3,10 +3,10 @@
 import argparse
 import sys
 
+from judge.base.text import printable
+from judge.grading.overrides import Overrides
 from judge.model import Problem
-from judge.overrides import Overrides
 from judge.sandbox import usable_cores
-from judge.text import printable
 
 _SMALLEST_NUMBER, _LARGEST_NUMBER, _LARGEST_INTEGER = 0.001, 10_000, 10_000_000
 

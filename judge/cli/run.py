@@ -8,18 +8,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from judge.catalog import open_problem
+from judge.base.errors import ExitStatus, InputError
+from judge.base.text import printable
 from judge.cli import options
-from judge.errors import ExitStatus, InputError
 from judge.grading import grade
-from judge.grading.selection import select_cases
+from judge.grading.opening import open_problem
 from judge.grading.submission import with_room_for_sanitizers
 from judge.languages import load_program
 from judge.model import Problem, Program, Report, Verdict
+from judge.model.selection import select_cases
 from judge.report.as_json import report_as_json
 from judge.report.one_run import Progress, describe_run
 from judge.sandbox import Sandbox, open_sandbox
-from judge.text import printable
 
 _REPEATED_OPTIONS = ("language", "time_limit", "time_scale", "memory_limit", "checker", "file_io")
 _REPEATED_SWITCHES = ("debug", "no_sandbox")
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         options.print_notices(problem)
         selected = select_cases(problem, args.case, samples=args.samples)
         if args.watch:
-            from judge.watching import each_save, source_files
+            from judge.base.watching import each_save, source_files
 
             for _ in each_save(partial(source_files, args.solution, args.language)):
                 try:

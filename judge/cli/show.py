@@ -2,9 +2,9 @@
 
 import argparse
 
-from judge.catalog import load_problem
+from judge.base.errors import ExitStatus
 from judge.cli import options
-from judge.errors import ExitStatus
+from judge.formats.catalog import load_problem
 from judge.report.problems import describe_problem
 
 

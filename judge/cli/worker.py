@@ -3,8 +3,8 @@
 import argparse
 import os
 
+from judge.base.errors import ExitStatus, InputError
 from judge.cli.options import add_jobs_option
-from judge.errors import ExitStatus, InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.broker:
         raise InputError("give --broker URL, or set JUDGE_BROKER")
     try:
-        from judge.contest.cluster.worker import serve
+        from judge.jobs.cluster.worker import serve
     except ModuleNotFoundError as error:
         raise InputError(f"a worker needs {error.name}: install judgebox with its extra `cluster`") from error
     serve(args.broker, args.jobs, args.languages, args.name)

@@ -1,1 +1,1 @@
-"""Many submissions: finding them, grading them here or on workers, and keeping the results."""
+"""A class and its work: whose each file is, what is left to grade, and the gradebook."""

@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.errors import InputError
-from judge.formats.archive import is_junk, unpack
-from judge.text import natural_key, one_line
+from judge.base.archive import unpack
+from judge.base.errors import InputError
+from judge.base.junk import is_junk
+from judge.base.text import natural_key, one_line
 
 MAX_DEPTH = 20
 MAX_SOURCE_KIB = 1024

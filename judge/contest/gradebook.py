@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from judge.contest.schedule import Schedule, Task
-from judge.contest.store import Score, Store
+from judge.base.blob import digest_of
+from judge.base.errors import ExitStatus
+from judge.base.text import as_number, one_line
+from judge.contest.schedule import Grading, Schedule
 from judge.contest.students import Cohort, Student
-from judge.errors import ExitStatus
+from judge.jobs.store import Score, Store
 from judge.model import Problem, Program, Report, Verdict
-from judge.storage import digest_of
-from judge.text import as_number, one_line
 
 MISSING = "missing"
 UNDECIDED = "undecided"
@@ -39,7 +39,7 @@ class Cell:
     note: str = ""
     """For the grader: the note of a JE may quote secret data."""
     file: str = ""
-    task: Task | None = None
+    grading: Grading | None = None
     marks: tuple[Mark | None, ...] = ()
     """For each of the problem's cases, if any was run."""
     source: str = ""
@@ -81,9 +81,9 @@ class Gradebook:
     """What each language was graded with."""
 
     def details(self, cell: Cell) -> tuple[Program, Report] | None:
-        if cell.task is None or cell.task.result is None:
+        if cell.grading is None or cell.grading.result is None:
             return None
-        return self.store.program(cell.task.program), self.store.report(cell.task.result)
+        return self.store.program(cell.grading.program), self.store.report(cell.grading.result)
 
     def cells(self) -> Iterator[tuple[str, str, Cell]]:
         """Each with its student and problem."""
@@ -124,7 +124,7 @@ class Gradebook:
 
     def record(self) -> None:
         scores = (
-            Score(student, problem, cell.score, cell.task.result if cell.task else None)
+            Score(student, problem, cell.score, cell.grading.result if cell.grading else None)
             for student, problem, cell in self.cells()
         )
         self.store.finish((problem.id for problem in self.problems), scores)
@@ -144,20 +144,20 @@ def _cell(book: Gradebook, schedule: Schedule, student: Student, problem: Proble
     place, work = (student.label, problem.id), student.work
     if doubt := work.doubts.get(problem.id) or schedule.unreadable.get(place):
         return Cell(UNDECIDED, None, doubt)
-    if (task := schedule.tasks.get(place)) is None:
+    if (grading := schedule.gradings.get(place)) is None:
         others = [skipped.file for skipped in work.skipped[:3]] + ["..."] * (len(work.skipped) > 3)
         return Cell(
             MISSING, Fraction(0), f"{MISSING} (not graded: {', '.join(others)})" if others else MISSING
         )
     file = work.submissions[problem.id].main.shown
-    if task.result is None:
+    if grading.result is None:
         return Cell(Verdict.JE, None, "JE, no result came back", file)
-    report = book.store.report(task.result)
+    report = book.store.report(grading.result)
     if report.toolchain:
         book.toolchains[report.language].add(report.toolchain)
     score = None if report.verdict is Verdict.JE else report.score
-    source = _source_digest(book.store.program(task.program))
-    return Cell(report.verdict, score, _note(report), file, task, _marks(problem, report), source)
+    source = _source_digest(book.store.program(grading.program))
+    return Cell(report.verdict, score, _note(report), file, grading, _marks(problem, report), source)
 
 
 def _note(report: Report) -> str:

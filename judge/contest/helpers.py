@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from os.path import splitext
 from pathlib import Path
 
+from judge.base.errors import InputError
 from judge.contest.files import MAX_SOURCE_KIB, Node
-from judge.errors import InputError
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+\.(?:h|hh|hpp))"', re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w, \t]+))", re.MULTILINE)

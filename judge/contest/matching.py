@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.base.errors import InputError
 from judge.contest.files import MAX_SOURCE_KIB, Node, clean_name
 from judge.contest.helpers import helpers_of
-from judge.errors import InputError
 from judge.languages import detect_language, get_language, make_program
 from judge.model import Program
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from judge.base.errors import InputError
 from judge.contest.files import clean_name
 from judge.contest.legacy_text import readings
-from judge.errors import InputError
 
 MAX_MIB = 16
 _TITLE_ROWS = 20

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from judge.contest.execution import Executor, Job, Outcome
-from judge.contest.keys import KeyedProblem, key_problem
-from judge.contest.store import Store
+from judge.base.blob import digest_of
+from judge.base.errors import InputError
 from judge.contest.students import Student
-from judge.errors import InputError
+from judge.jobs.execution import Executor, Job, Outcome
+from judge.jobs.keys import KeyedProblem, key_problem
+from judge.jobs.store import Store
 from judge.model import Problem
-from judge.storage import digest_of
 
 
 @dataclass(slots=True)
-class Task:
+class Grading:
     """One program for one problem. Students who sent the same file under the same name share one."""
 
     keyed: KeyedProblem
@@ -32,8 +32,8 @@ class Schedule:
     ) -> None:
         self._store, self._executor = store, executor
         self._toolchains = cache(executor.toolchains)
-        self._by_job: dict[str, Task] = {}
-        self.tasks: dict[tuple[str, str], Task] = {}
+        self._by_job: dict[str, Grading] = {}
+        self.gradings: dict[tuple[str, str], Grading] = {}
         """By student and problem."""
         self.unreadable: dict[tuple[str, str], str] = {}
         for keyed in map(key_problem, problems):
@@ -41,15 +41,15 @@ class Schedule:
             for student in students:
                 self._add(keyed, student)
         store.commit()
-        self.pending = {job: task for job, task in self._by_job.items() if task.result is None}
+        self.pending = {job: grading for job, grading in self._by_job.items() if grading.result is None}
 
     def run(self) -> Iterator[Outcome]:
         """Grade what is pending. Each outcome has been committed by the time it is yielded."""
         if not self.pending:
             return
         for outcome in self._executor.run(self._jobs()):
-            if task := self.pending.pop(outcome.job, None):
-                task.result = self._store.add_result(task.keyed, task.program, outcome)
+            if grading := self.pending.pop(outcome.job, None):
+                grading.result = self._store.add_result(grading.keyed, grading.program, outcome)
                 yield outcome
 
     def _add(self, keyed: KeyedProblem, student: Student) -> None:
@@ -64,9 +64,9 @@ class Schedule:
             return
         key = self._store.add_program(program)
         result = self._store.find_result(keyed, key, self._toolchains(program.language))
-        self.tasks[place] = self._by_job.setdefault(digest_of(keyed.key, key), Task(keyed, key, result))
+        self.gradings[place] = self._by_job.setdefault(digest_of(keyed.key, key), Grading(keyed, key, result))
 
     def _jobs(self) -> Iterator[Job]:
-        for job, task in list(self.pending.items()):
-            known = self._store.known_cases(task.keyed, task.program)
-            yield Job(job, task.keyed.problem, self._store.program(task.program), known)
+        for job, grading in list(self.pending.items()):
+            known = self._store.known_cases(grading.keyed, grading.program)
+            yield Job(job, grading.keyed.problem, self._store.program(grading.program), known)

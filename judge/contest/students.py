@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judge.base.errors import InputError
+from judge.base.text import natural_key
 from judge.contest.enrolment import Enrolment, enrol
 from judge.contest.files import Node, read_tree
 from judge.contest.layouts import find_senders, take_label
 from judge.contest.matching import Matcher, Skipped, Work
 from judge.contest.roster import Person, read_roster
-from judge.errors import InputError
-from judge.text import natural_key
 
 
 @dataclass(frozen=True)

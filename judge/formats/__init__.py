@@ -5,8 +5,8 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from judge.errors import InputError, PackageError
-from judge.formats.submission import prepare_program
+from judge.base.errors import InputError, PackageError
+from judge.languages.preparing import prepare_program
 from judge.model import Problem
 
 __all__ = ["prepare_program", "read_problem"]
@@ -30,7 +30,7 @@ def read_problem(path: Path) -> Problem:
         if path.is_dir():
             folder, problem_id = path, Path(os.path.abspath(path)).name
         elif path.is_file():
-            from judge.formats.archive import unpack
+            from judge.base.archive import unpack
 
             folder, problem_id = unpack(path), path.stem
         else:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from judge.base.text import one_line
 from judge.formats.tree import Tree
 from judge.model import FileIo
-from judge.text import one_line
 
 
 def case_name(prefix: str, input_name: str | None, taken: set[str]) -> str:

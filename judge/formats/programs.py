@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from judge.errors import InputError
-from judge.formats.submission import C_FAMILY
+from judge.base.errors import InputError
 from judge.formats.tree import Tree
+from judge.languages.preparing import C_FAMILY
 from judge.model import Program
 
 _ICPC_LANGUAGES = {"cpp": ("cpp", "cpp20"), "python3": ("python3", "pypy3")}

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.storage import cache_folder, evict_unused
-from judge.text import count_of, one_line
+from judge.base.blob import Blob
+from judge.base.cache import cache_folder, evict_unused
+from judge.base.text import count_of, one_line
 
 # Holding tiny files saves opening them again for every run; 10,000 tests still take only 20 MB.
 _HELD_BYTES = 1024

@@ -6,11 +6,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from judge.blob import Blob
-from judge.errors import PackageError
-from judge.formats.documents import Schema, read_yaml
+from judge.base.blob import Blob
+from judge.base.documents import Schema, read_yaml
+from judge.base.errors import PackageError
+from judge.base.text import one_line
 from judge.formats.textfiles import clean_file, cleaning_notice
-from judge.text import one_line
 
 MAX_DEPTH = 32
 MAX_ENTRIES = 500_000

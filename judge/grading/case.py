@@ -4,15 +4,15 @@ import os
 from dataclasses import replace
 from functools import lru_cache
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
+from judge.base.errors import JudgeError
+from judge.base.text import printable
 from judge.checkers import compare
-from judge.errors import JudgeError
 from judge.grading.running import run_solution
-from judge.grading.scoring import score_case
 from judge.languages import Executable
 from judge.model import Case, CaseResult, Judgement, Limits, Problem, Verdict
+from judge.model.scoring import score_case
 from judge.sandbox import Limit, RunResult, Sandbox, usable_cores
-from judge.text import printable
 
 CLOSE_CALL = 0.1
 """A run that ends within this share of the time limit, on either side, is repeated alone."""

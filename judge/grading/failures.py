@@ -7,9 +7,9 @@ import signal
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
+from judge.base.text import count_of, one_line, printable
 from judge.model import Judgement, Limits, Problem, Program, Verdict
 from judge.sandbox.protocol import Limit, RunResult
-from judge.text import count_of, one_line, printable
 
 if TYPE_CHECKING:
     from judge.languages import Executable

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
 from judge.checkers.external import checker_command, read_judgement
 from judge.checkers.external_rules import FEEDBACK, NEXT_PASS
 from judge.grading.failures import judge_run

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
 from judge.languages import Executable
 from judge.model import Case, FileIo, Problem
 from judge.sandbox import RunResult, Sandbox

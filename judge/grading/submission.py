@@ -6,14 +6,13 @@ from fractions import Fraction
 from functools import partial
 from types import MappingProxyType
 
-from judge.errors import CompileError, JudgeError
-from judge.formats import prepare_program
+from judge.base.errors import CompileError, JudgeError
+from judge.base.parallel import in_parallel
 from judge.grading.case import judge_case
-from judge.grading.parallel import in_parallel
-from judge.grading.scoring import prerequisites, summarise
 from judge.languages import Executable, build, find_toolchain
-from judge.model import Case, CaseResult, Problem, Program, Report, Verdict
-from judge.overrides import map_limits
+from judge.languages.preparing import prepare_program
+from judge.model import Case, CaseResult, Problem, Program, Report, Verdict, map_limits
+from judge.model.scoring import prerequisites, summarise
 from judge.sandbox import Sandbox
 
 # Sanitizers slow a program down, and keep shadow memory and a quarantine of freed blocks.

@@ -2,19 +2,21 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from judge.errors import CompileError, JudgeError, MissingToolchainError, PackageError
-from judge.formats import prepare_program
+from judge.base.blob import digest_of
+from judge.base.cache import cache_folder
+from judge.base.errors import CompileError, JudgeError, MissingToolchainError, PackageError
+from judge.base.files import replacing
 from judge.formats.icpc import Example, Package, read_examples
 from judge.grading.case import judge_case
 from judge.languages import build, find_toolchain
-from judge.model import Case, CaseResult, Problem, Verdict
+from judge.languages.preparing import prepare_program
+from judge.model import Case, CaseResult, Group, Problem, Program, Verdict
 from judge.sandbox import Sandbox
-from judge.storage import cache_folder, digest_of, replacing
 
 TRIAL_SECONDS = 60.0
 """How long a run may take while there is no limit yet."""
@@ -27,7 +29,15 @@ def infer_time_limit(problem: Problem, sandbox: Sandbox) -> float:
     return limit_from_times(problem, [seconds for seconds in found if seconds is not None])
 
 
-def trial_cases(problem: Problem, example: Example) -> tuple[Case, ...]:
+def trials(problem: Problem) -> Iterator[tuple[str, Problem, Program]]:
+    """For each example that bounds the limit from below: its path, a problem of those cases, its program."""
+    for example in read_examples(problem):
+        if cases := _trial_cases(problem, example):
+            trial = replace(problem.stripped(), samples=(), secret=Group("secret", cases, None))
+            yield f"submissions/{example.name}", trial, example.program
+
+
+def _trial_cases(problem: Problem, example: Example) -> tuple[Case, ...]:
     """The cases on which the example bounds the limit from below, with ample time."""
     bounding = [expected for expected in example.expectations if expected.bound == "lower"]
     return tuple(
@@ -68,7 +78,7 @@ def _input_key(case: Case) -> str:
 
 def _slowest(problem: Problem, example: Example, inputs: Mapping[str, str], sandbox: Sandbox) -> float | None:
     """Measured once and cached: a limit that changed from run to run would change verdicts."""
-    cases = trial_cases(problem, example)
+    cases = _trial_cases(problem, example)
     if not cases:
         return None
     try:

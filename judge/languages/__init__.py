@@ -3,7 +3,7 @@
 from judge.languages.building import build
 from judge.languages.definitions import Language, detect_language, get_language
 from judge.languages.executable import Executable
-from judge.languages.sources import load_program, make_program
+from judge.languages.loading import load_program, make_program
 from judge.languages.toolchain import Toolchain, available_languages, find_toolchain
 
 __all__ = [

@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from judge.blob import Blob
-from judge.errors import CompileError, JudgeError
+from judge.base.blob import Blob, digest_of
+from judge.base.cache import cache_folder
+from judge.base.errors import CompileError, JudgeError
+from judge.base.files import locked
+from judge.base.text import natural_key
 from judge.languages import cache
 from judge.languages.compiling import compiler_command, run_compiler
 from judge.languages.definitions import Language
 from judge.languages.executable import Executable, in_users_words
 from judge.languages.layout import Layout, lay_out
+from judge.languages.loading import self_test_program
 from judge.languages.precompiled import precompiled_header, warm_cache
-from judge.languages.sources import self_test_program
 from judge.languages.toolchain import Toolchain, find_toolchain
 from judge.model import COMPILE_LIMITS, Limits, Program
 from judge.sandbox import Sandbox
-from judge.storage import cache_folder, digest_of, locked
-from judge.text import natural_key
 
 _SELF_TEST_LIMITS = Limits(cpu_seconds=20)
 

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.blob import Blob
-from judge.errors import JudgeError
-from judge.languages.toolchain import stamp_of
-from judge.storage import cache_folder, creating_folder, evict_unused
+from judge.base.blob import Blob
+from judge.base.cache import cache_folder, evict_unused
+from judge.base.errors import JudgeError
+from judge.base.files import creating_folder, stamp_of
 
 _VERSION = 1
 _MANIFEST = "build.json"

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.blob import Blob
-from judge.errors import JudgeError
+from judge.base.blob import Blob
+from judge.base.errors import JudgeError
 from judge.languages.templates import Values, expand, expand_env, memory_values
 from judge.languages.toolchain import Toolchain
 from judge.model import Limits

@@ -10,7 +10,7 @@ from typing import Any
 
 import platformdirs
 
-from judge.errors import InputError
+from judge.base.errors import InputError
 
 _ALIASES = {"c++": "cpp", "cpp17": "cpp", "c++17": "cpp", "c++20": "cpp20", "py": "python3"}
 _ALIASES |= {"python": "python3", "pypy": "pypy3", "js": "javascript", "node": "javascript"}

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from judge.base.text import printable
 from judge.languages.layout import Layout
 from judge.languages.templates import expand, expand_env, memory_values
 from judge.languages.toolchain import Toolchain
 from judge.model import Limits, Program
 from judge.sandbox import Command, RunResult
 from judge.sandbox.machine import machine_memory_bytes
-from judge.text import printable
 
 
 @dataclass(frozen=True)

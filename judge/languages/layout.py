@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judge.errors import CompileError
+from judge.base.errors import CompileError
 from judge.languages.definitions import Language
 from judge.languages.templates import Values
 from judge.model import Program

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.blob import Blob
+from judge.base.blob import Blob, digest_of
+from judge.base.cache import cache_folder
+from judge.base.files import locked
 from judge.languages import cache
 from judge.languages.compiling import compiler_command, run_compiler
 from judge.languages.layout import Layout, lay_out
-from judge.languages.sources import self_test_program
+from judge.languages.loading import self_test_program
 from judge.languages.toolchain import Toolchain
 from judge.model import Limits
 from judge.sandbox import Sandbox
-from judge.storage import cache_folder, digest_of, locked
 
 _LIMITS = Limits(cpu_seconds=300, memory_mib=4096)
 _COMMENTS = rb"(?:\s|//[^\n\\]*\n|/\*(?:(?!\*/)[^\\])*+\*/)*+"

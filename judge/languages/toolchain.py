@@ -9,15 +9,18 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from judge.errors import MissingToolchainError
+from judge.base.blob import digest_of
+from judge.base.cache import ValueCache
+from judge.base.errors import MissingToolchainError
+from judge.base.files import stamp_of
 from judge.languages.definitions import Language, all_languages, get_language
 from judge.languages.templates import expand
 from judge.sandbox.protocol import SYSTEM_PATH
-from judge.storage import cache_folder, digest_of, replacing
 
 _SHARED_PREFIXES = ("/usr", "/usr/local", "/opt", "/tmp", "/snap")
 # These front for another program, from files that the sandbox does not show.
 _WRAPPERS = ("ccache", "sccache", "distcc")
+_VERSIONS = ValueCache[str]("versions")
 
 
 @dataclass(frozen=True)
@@ -66,15 +69,6 @@ def available_languages() -> list[str]:
     return found
 
 
-def stamp_of(path: str) -> str:
-    """Changes when the file is edited, replaced or removed."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return path
-    return f"{path} {status.st_size} {status.st_mtime_ns}"
-
-
 def _find(language: Language, names: Sequence[str]) -> str:
     own_python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
     for name in map(os.path.expanduser, expand(names, {"own_python": own_python})):
@@ -103,13 +97,8 @@ def _installation(program: str) -> Path:
 def _version(language: Language, programs: Mapping[str, str], key: str) -> str:
     if not programs:
         return language.name
-    path = cache_folder("versions") / key
-    if not path.exists():
-        first = next(iter(programs.values()))
-        version = _ask(language, expand(language.version, programs) or (first, "--version"))
-        with replacing(path) as draft:
-            draft.write_text(version, "utf-8")
-    return path.read_text("utf-8")
+    argv = expand(language.version, programs) or (next(iter(programs.values())), "--version")
+    return _VERSIONS.once(key, lambda: _ask(language, argv))
 
 
 def _ask(language: Language, argv: Sequence[str]) -> str:

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+from judge.base.text import as_number
 from judge.model import CaseResult, GroupResult, Report
-from judge.text import as_number
 
 SCHEMA_VERSION = 1
 

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
+from judge.base.text import count_of, format_score, one_line, table
 from judge.model import CaseResult, GroupResult, Problem, Report, Verdict
-from judge.report.terminal import explain, paint, table
-from judge.text import count_of, format_score, one_line
+from judge.report.terminal import explain, paint
 
 MAX_ROWS = 100
 """With more cases than this, only failures are listed, and only this many."""

@@ -10,11 +10,12 @@ from urllib.parse import quote
 
 import jinja2
 
+from judge.base.blob import digest_of
+from judge.base.cache import cache_folder
+from judge.base.text import count_of, format_score, printable
 from judge.contest.gradebook import Cell, Gradebook, Mark, Row
 from judge.model import Verdict
 from judge.report import ranking
-from judge.storage import cache_folder, digest_of
-from judge.text import count_of, format_score, printable
 
 STUDENTS_FOLDER = "students"
 SIGNATURE = '<meta name="generator" content="judgebox">'

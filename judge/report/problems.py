@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from judge.blob import Blob
-from judge.errors import InputError
+from judge.base.blob import Blob
+from judge.base.errors import InputError
+from judge.base.text import count_of, format_score, one_line, printable, table
 from judge.model import Case, Problem
-from judge.report.terminal import table
-from judge.text import count_of, format_score, one_line, printable
 
 _MAX_STATEMENT_BYTES = 1 << 18
 _MAX_SAMPLE_BYTES = 2000

@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from judge.blob import Blob
+from judge.base.blob import Blob
+from judge.base.errors import InputError, JudgeError
 from judge.contest.gradebook import Gradebook
-from judge.errors import InputError, JudgeError
 from judge.report import pages, sheets
 
 _DRAFTS = ".drafts-"

@@ -9,10 +9,10 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from judge.base.text import as_number, one_line
 from judge.contest.gradebook import Gradebook
 from judge.model import Verdict
 from judge.report.ranking import identical_sources, ranked, twin_numbers
-from judge.text import as_number, one_line
 
 Value = str | int | float | None
 _TESTS_PER_SHEET = 16_000  # Excel has 16,384 columns

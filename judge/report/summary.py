@@ -1,50 +1,36 @@
 """What `judge grade` prints."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from judge.base.console import show_progress, tell
+from judge.base.text import count_of, format_score, table
 from judge.contest.gradebook import UNDECIDED, Cell, Change, Gradebook
 from judge.contest.schedule import Schedule
 from judge.contest.students import Cohort
 from judge.model import Verdict
 from judge.report.ranking import identical_sources, ranked
-from judge.report.terminal import paint, table
-from judge.text import count_of, format_score, one_line
+from judge.report.terminal import paint
 
 _MOST_ROWS = 200
 _MOST_WARNINGS = 20
 
 
-def tell(message: str) -> None:
-    print(one_line(message), file=sys.stderr, flush=True)
-
-
 def follow(schedule: Schedule) -> None:
-    """Run the schedule, with a progress bar if there is a terminal to show it."""
-    waiting = sum(task.result is None for task in schedule.tasks.values())
-    pending, outcomes = len(schedule.pending), schedule.run()
+    """Run the schedule, and show how far it has come."""
+    waiting = sum(grading.result is None for grading in schedule.gradings.values())
+    pending, done = len(schedule.pending), len(schedule.gradings) - waiting
     copies = f" ({pending} different)" if pending < waiting else ""
-    tell(
-        f"{count_of(waiting, 'submission')} to grade{copies}, {len(schedule.tasks) - waiting} already graded"
-    )
-    if not (pending and sys.stderr.isatty()):
-        for _ in outcomes:
-            pass
+    tell(f"{count_of(waiting, 'submission')} to grade{copies}, {done} already graded")
+    if not pending:
         return
-    from tqdm import tqdm
-
     verdicts: Counter[str] = Counter()
-    layout = "{percentage:3.0f}% |{bar}| {n}/{total}, {remaining} left{postfix}"
-    with tqdm(total=pending, bar_format=layout, leave=False, smoothing=0.02, dynamic_ncols=True) as bar:
-        for outcome in outcomes:
+    with show_progress("grading", pending) as advance:
+        for outcome in schedule.run():
             verdicts[outcome.report.verdict] += 1
-            bar.set_postfix_str(
-                " ".join(f"{name} {count}" for name, count in verdicts.items()), refresh=False
-            )
-            bar.update()
+            advance(", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
 
 
 def matching(cohort: Cohort, problems: Sequence[str]) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from judge.model import CaseResult, Verdict
@@ -23,16 +22,6 @@ def paint(text: str, verdict: Verdict, stream: TextIO | None = None) -> str:
     if not (stream or sys.stdout).isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return text
     return f"\x1b[{_COLOURS.get(verdict, _RED)}m{text}\x1b[0m"
-
-
-def table(rows: Iterable[Sequence[object]], headers: Sequence[str], *, right: Sequence[int] = ()) -> str:
-    """Cells stay text, so `007` is no number. `right` lists the columns to align to the right."""
-    from tabulate import tabulate
-
-    cells = [[str(cell) for cell in row] for row in rows]
-    alignments = ["right" if index in right else "left" for index in range(len(headers))]
-    text = tabulate(cells, headers, disable_numparse=True, colalign=alignments if cells else None)
-    return "\n".join(line.rstrip() for line in text.split("\n"))
 
 
 def explain(result: CaseResult) -> str:

@@ -2,7 +2,7 @@
 
 from judge.sandbox.machine import usable_cores
 from judge.sandbox.protocol import Command, Limit, Process, Profile, RunResult
-from judge.sandbox.shared import Sandbox
+from judge.sandbox.sandbox import Sandbox
 from judge.sandbox.tiers import open_sandbox
 
 __all__ = ["Command", "Limit", "Process", "Profile", "RunResult", "Sandbox", "open_sandbox", "usable_cores"]

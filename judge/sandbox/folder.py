@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from judge.blob import Blob
-from judge.errors import SandboxError
+from judge.base.blob import Blob
+from judge.base.errors import SandboxError
 from judge.sandbox.protocol import Command, Limit, RunResult
 
 MAX_NEW_ENTRIES = 4096

@@ -11,15 +11,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.blob import Blob
-from judge.errors import SandboxError
+from judge.base.blob import Blob
+from judge.base.cache import cache_folder
+from judge.base.errors import SandboxError
 from judge.sandbox import prebuilt
 from judge.sandbox.folder import allowance, place_files, with_files
 from judge.sandbox.identity import choose_identity
 from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult, environment
 from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
-from judge.storage import cache_folder
 
 _REQUEST = struct.Struct("=11q")
 _RESULT = struct.Struct("=x7q")

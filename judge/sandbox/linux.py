@@ -18,7 +18,7 @@ class LinuxBackend:
         # Stress testing takes turns at four programs in each job.
         self._max_idle = 4 * usable_cores() + 4
 
-    def start(self, command: Command, hidden: frozenset[str]) -> "_Process":
+    def start(self, command: Command, hidden: frozenset[str]) -> "_LaunchedProcess":
         kind = (command.profile, command.readable, hidden)
         launcher = self._take(kind) or Launcher(*kind, mounts=self._mounts)
         try:
@@ -26,7 +26,7 @@ class LinuxBackend:
         except BaseException:
             launcher.close()
             raise
-        return _Process(self, kind, launcher, command)
+        return _LaunchedProcess(self, kind, launcher, command)
 
     def close(self) -> None:
         self._max_idle = 0
@@ -58,7 +58,7 @@ class LinuxBackend:
             launcher.close()
 
 
-class _Process:
+class _LaunchedProcess:
     def __init__(self, backend: LinuxBackend, kind: _Kind, launcher: Launcher, command: Command) -> None:
         self._backend = backend
         self._kind = kind

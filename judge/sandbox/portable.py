@@ -17,8 +17,8 @@ from typing import BinaryIO
 
 import psutil
 
-from judge.blob import Blob
-from judge.errors import SandboxError
+from judge.base.blob import Blob
+from judge.base.errors import SandboxError
 from judge.sandbox.folder import allowance, place_files, with_files
 from judge.sandbox.protocol import MAX_TASKS, Command, Limit, RunResult, environment
 
@@ -29,14 +29,14 @@ _RUSAGE_UNITS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
 
 class PortableBackend:
-    def start(self, command: Command, hidden: frozenset[str]) -> "_Process":
-        return _Process(command)
+    def start(self, command: Command, hidden: frozenset[str]) -> "_WatchedProcess":
+        return _WatchedProcess(command)
 
     def close(self) -> None:
         """Nothing outlives a run."""
 
 
-class _Process:
+class _WatchedProcess:
     """A thread watches each program, so that two can talk while the caller waits for one."""
 
     def __init__(self, command: Command) -> None:

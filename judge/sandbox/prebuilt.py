@@ -6,10 +6,12 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
-from judge.errors import SandboxError
+from judge.base.blob import digest_of
+from judge.base.cache import cache_folder
+from judge.base.errors import SandboxError
+from judge.base.files import replacing
 from judge.sandbox.machine import machine_memory_bytes
 from judge.sandbox.protocol import Profile
-from judge.storage import cache_folder, digest_of, replacing
 
 PID_PLACEHOLDER = 0x7A5C3E19
 """A constant that is no pid, and that occurs nowhere else in a filter."""

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
 from judge.model import Limits
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"

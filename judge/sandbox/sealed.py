@@ -3,7 +3,7 @@
 import fcntl
 import os
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 
 # Spelled out, since Pythons built for old C libraries (conda's) lack the names.
 _CLOSE_ON_EXEC_AND_SEALABLE = 0x3

@@ -3,10 +3,10 @@
 import os
 import sys
 
-from judge.errors import InputError, SandboxError
+from judge.base.errors import InputError, SandboxError
 from judge.model import Limits
 from judge.sandbox.protocol import Command
-from judge.sandbox.shared import Sandbox
+from judge.sandbox.sandbox import Sandbox
 
 ISOLATING_TIERS = ("namespaces", "landlock")
 

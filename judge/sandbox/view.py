@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.storage import cache_folder
+from judge.base.cache import cache_folder
 
 # Not /usr as a whole: /usr/src is where containers keep their applications.
 _PROGRAM_FOLDERS = ("bin", "lib", "lib32", "lib64", "libexec", "include")

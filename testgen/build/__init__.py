@@ -10,16 +10,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import InputError
-from judge.formats.archive import unpack
+from judge.base.archive import unpack
+from judge.base.blob import Blob
+from judge.base.console import Progress, no_progress
+from judge.base.errors import InputError
 from judge.sandbox import Sandbox
 from testgen.build.draft import Draft, open_draft
 from testgen.build.files import fingerprint, is_vacant, package_files, update
 from testgen.build.memo import Memo
 from testgen.build.record import RECORD_FILE, Record, read_record
 from testgen.build.steps import BuiltTest, Steps
-from testgen.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)

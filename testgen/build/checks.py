@@ -3,15 +3,15 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from judge.errors import JudgeError
+from judge.base.blob import digest_of
+from judge.base.errors import JudgeError
 from judge.grading import judge_case
 from judge.languages import find_toolchain
 from judge.model import Case, Limits, Program, Verdict
-from judge.storage import digest_of
 from testgen.build.draft import Draft
 from testgen.errors import BuildError
 from testgen.programs import describe, given_to_program
-from testgen.workshop import Workshop, roomy
+from testgen.setter_programs import SetterPrograms, answer_limits
 
 
 class CrossCheck(StrEnum):
@@ -23,15 +23,15 @@ class CrossCheck(StrEnum):
 class Checks:
     """Each raises BuildError, or is remembered as passed."""
 
-    def __init__(self, workshop: Workshop, draft: Draft) -> None:
-        self._workshop = workshop
+    def __init__(self, programs: SetterPrograms, draft: Draft) -> None:
+        self._programs = programs
         self._memo = draft.memo
         self._naive_seconds = draft.plan.naive_seconds
-        self._rules = digest_of(repr(workshop.validators), workshop.schema.source if workshop.schema else "")
+        self._rules = digest_of(repr(programs.validators), programs.schema.source if programs.schema else "")
 
     def validate(self, case: Case) -> None:
         def action() -> str:
-            if complaint := self._workshop.complaint(case):
+            if complaint := self._programs.complaint(case):
                 raise BuildError(f"the input is invalid: {complaint}")
             return "valid"
 
@@ -39,23 +39,23 @@ class Checks:
 
     def try_solution(self, case: Case) -> None:
         """For a case whose answer the solution did not write."""
-        self._try(self._workshop.solution_program, case, roomy(case.limits), is_naive=False)
+        self._try(self._programs.solution_program, case, answer_limits(case.limits), is_naive=False)
 
     def try_naive(self, case: Case) -> CrossCheck:
-        program = self._workshop.naive_program
+        program = self._programs.naive_program
         if program is None:
             return CrossCheck.NOT_RUN
         seconds = self._naive_seconds  # of CPU; a busy machine may take far longer to grant them
-        limits = replace(roomy(case.limits), cpu_seconds=seconds, wall_seconds=10 * seconds + 10)
+        limits = replace(answer_limits(case.limits), cpu_seconds=seconds, wall_seconds=10 * seconds + 10)
         return self._try(program, case, limits, is_naive=True)
 
     def _try(self, program: Program, case: Case, limits: Limits, *, is_naive: bool) -> CrossCheck:
-        workshop = self._workshop
+        programs = self._programs
 
         def action() -> str:
-            executable = workshop.executable(program)
+            executable = programs.executable(program)
             result, _ = judge_case(
-                workshop.problem, replace(case, limits=limits), executable, workshop.sandbox
+                programs.problem, replace(case, limits=limits), executable, programs.sandbox
             )
             if result.verdict is Verdict.AC:
                 return CrossCheck.AGREES
@@ -67,7 +67,7 @@ class Checks:
             who = "naive solution" if is_naive else "solution"
             raise BuildError(f"the {who} {program.name} {what}: {describe(result)}")
 
-        about = (given_to_program(case), case.answer.digest(), case.checker, workshop.is_dialogue, limits)
+        about = (given_to_program(case), case.answer.digest(), case.checker, programs.is_dialogue, limits)
         return CrossCheck(self._memo.once(action, "try", identity(program), *about))
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import JudgeboxError, PackageError
+from judge.base.blob import Blob, digest_of
+from judge.base.cache import cache_folder
+from judge.base.errors import JudgeboxError, PackageError
+from judge.base.files import locked
 from judge.formats.icpc import Package
-from judge.storage import cache_folder, digest_of, locked
 from testgen.build.files import copy_file, fingerprint, package_files, place_for
 from testgen.build.memo import Memo
 from testgen.build.record import RECORD_FILE, read_record

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import PackageError
+from judge.base.blob import Blob
+from judge.base.errors import PackageError
 from judge.formats.tree import MAX_DEPTH
 
 KEPT_FOLDER = ".replaced"

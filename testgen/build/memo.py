@@ -6,7 +6,9 @@ It holds digests, never data: a remembered file is taken from the package, if it
 from collections.abc import Callable
 
 from judge import __version__
-from judge.storage import cache_folder, digest_of, replacing
+from judge.base.blob import digest_of
+from judge.base.cache import cache_folder
+from judge.base.files import replacing
 
 
 class Memo:

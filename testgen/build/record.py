@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.errors import PackageError
+from judge.base.errors import PackageError
 
 RECORD_FILE = "generators/built.json"
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
+from judge.base.console import Progress
+from judge.base.parallel import in_parallel
 from judge.formats import read_problem
-from judge.grading.parallel import in_parallel
 from judge.model import Case
 from judge.sandbox import Sandbox
 from testgen.build.checks import Checks, CrossCheck, identity
@@ -17,9 +18,8 @@ from testgen.build.files import package_files
 from testgen.errors import BuildError
 from testgen.plan import PlannedTest, derive_seed
 from testgen.programs import given_to_program
-from testgen.progress import Progress
+from testgen.setter_programs import Generators, SetterPrograms
 from testgen.standalone import make_copy
-from testgen.workshop import Generators, Workshop
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -89,10 +89,10 @@ class Steps:
         return unanswered
 
     def _write_answers(self, unanswered: set[str], *, validate: bool) -> None:
-        workshop, draft = self._read(), self.draft
-        _ = workshop.model_case  # a wrong `stress_like` is best found now
-        checks, solution = Checks(workshop, draft), identity(workshop.solution_program)
-        cases = {case.name: case for case in workshop.valid_cases}
+        programs, draft = self._read(), self.draft
+        _ = programs.model_case  # a wrong `stress_like` is best found now
+        checks, solution = Checks(programs, draft), identity(programs.solution_program)
+        cases = {case.name: case for case in programs.valid_cases}
         for name in unanswered - cases.keys():  # files that the package format passes over
             draft.discard(f"data/{name}.ans")
 
@@ -101,30 +101,30 @@ class Steps:
                 made = Blob(draft.root / f"data/{case.name}.in")
                 checks.validate(replace(case, input=made) if case.name in self._planned else case)
             if case.name in unanswered:
-                about = (solution, workshop.is_dialogue, case.limits.output_mib, given_to_program(case))
-                draft.make(f"data/{case.name}.ans", lambda: workshop.answer(case).answer, "answer", *about)
+                about = (solution, programs.is_dialogue, case.limits.output_mib, given_to_program(case))
+                draft.make(f"data/{case.name}.ans", lambda: programs.answer(case).answer, "answer", *about)
 
         self._for_each("answers", cases, write)
 
     def _cross_check(self, unanswered: set[str]) -> list[BuiltTest]:
-        workshop = self._read()
-        checks = Checks(workshop, self.draft)
-        self.notices += workshop.problem.notices
-        if not (workshop.validators or workshop.schema):
+        programs = self._read()
+        checks = Checks(programs, self.draft)
+        self.notices += programs.problem.notices
+        if not (programs.validators or programs.schema):
             self.notices.append("there is no input validator, so no input was checked")
 
         def check(case: Case) -> BuiltTest:
-            if case.name not in unanswered or workshop.is_dialogue:
+            if case.name not in unanswered or programs.is_dialogue:
                 checks.try_solution(case)
             spared = case.name in self._planned and not self._planned[case.name].naive
             naive = CrossCheck.NOT_RUN if spared else checks.try_naive(case)
             return BuiltTest(case.name, case.input.size, case.answer.size, naive)
 
-        return self._for_each("cross-checks", {case.name: case for case in workshop.valid_cases}, check)
+        return self._for_each("cross-checks", {case.name: case for case in programs.valid_cases}, check)
 
-    def _read(self) -> Workshop:
+    def _read(self) -> SetterPrograms:
         """The draft as a judge would see it now."""
-        return Workshop(read_problem(self.draft.root), self.sandbox, self.draft.plan)
+        return SetterPrograms(read_problem(self.draft.root), self.sandbox, self.draft.plan)
 
     def _for_each(self, title: str, items: dict[str, T], action: Callable[[T], R]) -> list[R]:
         def act(name: str) -> tuple[str, R]:

@@ -1,7 +1,6 @@
 """What `testgen build` prints."""
 
-from judge.report.terminal import table
-from judge.text import count_of, one_line
+from judge.base.text import count_of, one_line, table
 from testgen.build import Build
 from testgen.build.checks import CrossCheck
 from testgen.build.files import KEPT_FOLDER

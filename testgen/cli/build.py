@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from judge.base.errors import ExitStatus
 from judge.cli.options import add_jobs_option, add_sandbox_option
-from judge.errors import ExitStatus
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,11 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.catalog import locate_problem
+    from judge.base.console import show_progress
+    from judge.formats.catalog import locate_problem
     from judge.sandbox import open_sandbox
     from testgen.build import build_package
     from testgen.build.summary import summarise
-    from testgen.progress import show_progress
 
     package = locate_problem(args.problem)
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:

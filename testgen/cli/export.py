@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from judge.base.errors import ExitStatus
+from judge.base.text import one_line
 from judge.cli.options import add_judging_options, overrides_from
-from judge.errors import ExitStatus
-from judge.text import one_line
 from testgen.export import FORMATS, export_problem
 from testgen.export.loading import load_with_time_limit
 

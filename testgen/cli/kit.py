@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from judge.base.errors import ExitStatus
+from judge.base.text import one_line
 from judge.cli.options import add_sandbox_option
-from judge.errors import ExitStatus
-from judge.text import one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

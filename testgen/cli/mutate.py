@@ -4,7 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from judge.catalog import open_problem
+from judge.base.console import show_progress
+from judge.base.errors import ExitStatus, InputError
+from judge.base.text import one_line
 from judge.cli.options import (
     add_jobs_option,
     add_judging_options,
@@ -13,13 +15,11 @@ from judge.cli.options import (
     positive_number,
     print_notices,
 )
-from judge.errors import ExitStatus, InputError
+from judge.grading.opening import open_problem
 from judge.sandbox import open_sandbox
-from judge.text import one_line
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS, measure
 from testgen.mutate.report import render, save_tests
 from testgen.programs import load_generator
-from testgen.progress import show_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

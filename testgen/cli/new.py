@@ -4,8 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
+from judge.base.errors import ExitStatus
 from judge.cli.options import add_jobs_option, add_sandbox_option
-from judge.errors import ExitStatus
 
 _NEXT_STEPS = """\
 Wrote and built a working problem in {folder}. To make it yours, edit:
@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from judge.base.text import one_line
     from judge.sandbox import open_sandbox
-    from judge.text import one_line
     from testgen.build import build_package
     from testgen.new import write_template
 

@@ -7,7 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from judge.catalog import open_problem
+from judge.base.errors import ExitStatus, InputError
+from judge.base.text import count_of, one_line
 from judge.cli.options import (
     add_jobs_option,
     add_judging_options,
@@ -16,15 +17,14 @@ from judge.cli.options import (
     positive_number,
     print_notices,
 )
-from judge.errors import ExitStatus, InputError
-from judge.formats import prepare_program
+from judge.grading.opening import open_problem
+from judge.grading.overrides import apply_overrides
 from judge.languages import build, load_program
-from judge.overrides import apply_overrides
+from judge.languages.preparing import prepare_program
 from judge.report.terminal import explain, paint
 from judge.sandbox import open_sandbox
-from judge.text import count_of, one_line
 from testgen.programs import load_generator
-from testgen.search import Failure, Inputs, Suspect, Tools
+from testgen.search import Failure, Inputs, ProgramUnderTest, Tools
 from testgen.search.show import excerpt
 from testgen.stress import Stress, bare_problem, blaming_the_tools, save_failure
 
@@ -82,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
         solution = prepare_program(problem, solution)
         executable = build(solution, sandbox, limits=problem.compile_limits, static=True)
         with blaming_the_tools(), Inputs(problem, sandbox, seed, tools) as inputs:
-            stress = Stress(inputs, Suspect(problem, executable, sandbox), _notify)
+            stress = Stress(inputs, ProgramUnderTest(problem, executable, sandbox), _notify)
             failure = _replay(stress, args.start) if args.start else _search(stress, seed, args)
             if failure is None:
                 return ExitStatus.OK

@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from judge.base.console import show_progress
     from judge.sandbox import open_sandbox
-    from testgen.progress import show_progress
     from testgen.verify import verify_package
     from testgen.verify.summary import summarise
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from judge.formats.dmoj.writer import as_dmoj
+from judge.formats.hydro.writer import as_hydro
+from judge.formats.icpc.legacy_writer import as_legacy
+from judge.formats.icpc.writer import as_icpc
+from judge.formats.plain.writer import as_plain
+from judge.formats.writing.bundle import Bundle, check_destination
+from judge.formats.writing.refusal import NotExportableError
 from judge.model import Problem
-from testgen.export.bundle import Bundle, check_destination
-from testgen.export.dmoj import as_dmoj
-from testgen.export.hydro import as_hydro
-from testgen.export.icpc import as_icpc
-from testgen.export.legacy import as_legacy
-from testgen.export.plain import as_plain
-from testgen.export.refusal import NotExportableError
 
 __all__ = ["FORMATS", "export_problem"]
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from judge.catalog import load_problem, open_problem
+from judge.formats.catalog import load_problem
+from judge.grading.opening import open_problem
+from judge.grading.overrides import NO_OVERRIDES, Overrides, apply_overrides
 from judge.model import Problem
-from judge.overrides import NO_OVERRIDES, Overrides, apply_overrides
 from judge.sandbox import open_sandbox
 
 

@@ -4,14 +4,14 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import InputError
-from judge.formats.manifest import CHECKER_FOLDER, SAMPLES
+from judge.base.blob import Blob
+from judge.base.errors import InputError
+from judge.formats.plain.manifest import CHECKER_FOLDER, SAMPLES
+from judge.formats.plain.writer import add_manifest
+from judge.formats.writing.bundle import Bundle, safe_name
+from judge.formats.writing.refusal import Feature, NotExportableError, refuse_features
+from judge.formats.writing.statements import add_statements_for_reading, attachments_of
 from judge.model import Group, Problem
-from testgen.export.bundle import Bundle, safe_name
-from testgen.export.plain import add_manifest
-from testgen.export.refusal import Feature, NotExportableError, refuse_features
-from testgen.export.statements import add_statements_for_reading, attachments_of
 
 __all__ = ["write_kit"]
 

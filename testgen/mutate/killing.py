@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from judge.errors import InputError
+from judge.base.errors import InputError
+from judge.base.parallel import in_parallel
 from judge.grading import judge_case
-from judge.grading.parallel import in_parallel
 from judge.model import Aggregation, Case, CaseResult, Program, Verdict
 from testgen.errors import BuildError
 from testgen.mutate.subjects import Subject, with_source
 from testgen.programs import describe
-from testgen.search import Failure, Suspect, warmed
-from testgen.workshop import Workshop
+from testgen.search import Failure, ProgramUnderTest, with_fork_servers
+from testgen.setter_programs import SetterPrograms
 
 KILLS = frozenset({Verdict.WA, Verdict.RE, Verdict.OLE})
 SLOWNESS = frozenset({Verdict.TLE, Verdict.MLE})
@@ -29,7 +29,7 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MutantResult:
     subject: Subject
     fate: Fate
     failure: Failure | None = None
@@ -38,24 +38,24 @@ class Outcome:
     """How many fresh inputs failed to tell it from the solution."""
 
 
-def hurried(case: Case, cpu_ms: float) -> Case:
+def with_mutant_limits(case: Case, cpu_ms: float) -> Case:
     """The case with a time limit that suits the mutants of a solution that takes `cpu_ms`."""
     seconds = _GRACE_SECONDS + _SLOWDOWN * cpu_ms / 1000
     return replace(case, limits=replace(case.limits, cpu_seconds=seconds, wall_seconds=2 * seconds + 3))
 
 
-class Gauntlet:
+class TimedTests:
     """The tests that cost points, timed with the unchanged solution."""
 
-    def __init__(self, workshop: Workshop, solution: Program, jobs: int) -> None:
-        problem = workshop.problem
-        self._workshop = workshop
+    def __init__(self, programs: SetterPrograms, solution: Program, jobs: int) -> None:
+        problem = programs.problem
+        self._programs = programs
         self._solution = solution
-        self.original = self.suspect(solution)
+        self.original = self.tested(solution)
         # Where there are points, a sample has none: a program that fails only there still scores in full.
         samples_count = problem.secret.aggregation is Aggregation.PASS_FAIL
         self.tests: Sequence[Case] = problem.cases if samples_count else tuple(problem.secret.cases())
-        planned = workshop.plan.tests if workshop.plan and solution == workshop.naive_program else ()
+        planned = programs.plan.tests if programs.plan and solution == programs.naive_program else ()
         spared = {test.name for test in planned if not test.naive}
         timed = [case for case in self.tests if case.name not in spared]
         self._results = dict(in_parallel(self._time, timed, jobs))
@@ -65,35 +65,37 @@ class Gauntlet:
         self.quickest_ms = min(self._results[case.name].cpu_ms for case in passed)
         self.affordable = sorted(passed, key=self._cost)
 
-    def suspect(self, program: Program) -> Suspect:
-        return Suspect(self._workshop.problem, self._workshop.executable(program), self._workshop.sandbox)
+    def tested(self, program: Program) -> ProgramUnderTest:
+        return ProgramUnderTest(
+            self._programs.problem, self._programs.executable(program), self._programs.sandbox
+        )
 
     def uses(self, file: str) -> bool:
         """Whether the solution loads that file of its own."""
-        broken = self.suspect(with_source(self._solution, file, b"raise SystemExit(1)\n"))
+        broken = self.tested(with_source(self._solution, file, b"raise SystemExit(1)\n"))
         return broken.failure(self.affordable[0]) is not None
 
-    def run(self, subject: Subject, *, patient: bool = False) -> Outcome:
+    def run(self, subject: Subject, *, patient: bool = False) -> MutantResult:
         """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit."""
         cases, is_mutant = self.affordable, subject.diff is not None
         if not is_mutant:
             cases = [*cases, *(case for case in self.tests if case not in cases)]
-        suspect, timeouts = self.suspect(subject.program), 0
-        with warmed(suspect.sandbox) as quick:
+        tested, timeouts = self.tested(subject.program), 0
+        with with_fork_servers(tested.sandbox) as quick:
             for case in cases:
                 if is_mutant and (timeouts or not patient):
-                    case = hurried(case, self._results[case.name].cpu_ms)
+                    case = with_mutant_limits(case, self._results[case.name].cpu_ms)
                 # Many die at the first test, before a fork server has paid for itself.
                 is_screened = is_mutant and not patient and case.name != cases[0].name
-                failure = (replace(suspect, sandbox=quick) if is_screened else suspect).failure(case)
+                failure = (replace(tested, sandbox=quick) if is_screened else tested).failure(case)
                 if failure and is_screened and failure.result.verdict in KILLS:
-                    failure = suspect.failure(case)
+                    failure = tested.failure(case)
                 if failure and failure.result.verdict in KILLS:
-                    return Outcome(subject, Fate.KILLED, failure)
+                    return MutantResult(subject, Fate.KILLED, failure)
                 timeouts += failure is not None
                 if timeouts == MAX_TIMEOUTS and not patient:
                     break
-        return Outcome(subject, Fate.SLOW if timeouts else Fate.EQUIVALENT)
+        return MutantResult(subject, Fate.SLOW if timeouts else Fate.EQUIVALENT)
 
     def _time(self, case: Case) -> tuple[str, CaseResult]:
         original = self.original

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
 
-from judge.errors import InputError
+from judge.base.errors import InputError
 from testgen.mutate.faults import Fault, faults_at
 
 MAX_SOURCE_BYTES = 32 * 1024

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.base.files import replacing
+from judge.base.text import count_of, one_line, printable, table
 from judge.model import Case
-from judge.report.terminal import table
-from judge.storage import replacing
-from judge.text import count_of, one_line, printable
-from testgen.mutate.killing import Fate, Outcome
+from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
 from testgen.search.show import excerpt
 
@@ -57,7 +56,7 @@ def _killers(strength: Strength) -> str:
     return table(rows, ["test", "first to kill", ""], right=[1])
 
 
-def _entry(outcome: Outcome, remark: str) -> str:
+def _entry(outcome: MutantResult, remark: str) -> str:
     heading = f"{one_line(outcome.subject.name)} ({remark})"
     diff = outcome.subject.diff
     return heading if diff is None else f"{heading}\n{textwrap.indent(printable(diff), '    ')}"

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from judge.errors import PackageError
-from judge.formats import prepare_program
+from judge.base.errors import PackageError
 from judge.formats.icpc import Example
+from judge.languages.preparing import prepare_program
 from judge.model import Program
 from testgen.mutate.mutants import mutants_of
 from testgen.programs import PYTHON
-from testgen.workshop import Workshop
+from testgen.setter_programs import SetterPrograms
 
 
 @dataclass(frozen=True)
@@ -19,14 +19,14 @@ class Subject:
     """None for a wrong submission."""
 
 
-def choose_solution(workshop: Workshop) -> Program:
+def choose_solution(programs: SetterPrograms) -> Program:
     """The first in Python of: the plan's naive solution, its main one, an accepted example, a slow one."""
-    problem = workshop.problem
-    planned = [workshop.naive_program, workshop.solution_program] if workshop.plan else []
+    problem = programs.problem
+    planned = [programs.naive_program, programs.solution_program] if programs.plan else []
     examples = [
         prepare_program(problem, example.program)
         for folder in ("accepted/", "time_limit_exceeded/", "brute_force/")
-        for example in workshop.examples
+        for example in programs.examples
         if example.name.startswith(folder) and example.program.language in PYTHON
     ]
     for program in (*planned, *examples):
@@ -49,10 +49,10 @@ def mutants_in(program: Program, file: str) -> list[Subject]:
     ]
 
 
-def wrong_submissions(workshop: Workshop) -> list[Subject]:
+def wrong_submissions(programs: SetterPrograms) -> list[Subject]:
     return [
-        Subject(example.name, prepare_program(workshop.problem, example.program))
-        for example in workshop.examples
+        Subject(example.name, prepare_program(programs.problem, example.program))
+        for example in programs.examples
         if _must_be_wrong(example)
     ]
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from judge.base.console import Progress
+from judge.base.parallel import in_parallel
 from judge.grading import judge_case
-from judge.grading.parallel import in_parallel
 from judge.model import Case, Verdict
-from testgen.mutate.killing import KILLS, MAX_TIMEOUTS, Fate, Gauntlet, Outcome, hurried
-from testgen.progress import Progress
-from testgen.search import Failure, Inputs, Suspect, find, minimise, warmed
+from testgen.mutate.killing import KILLS, MAX_TIMEOUTS, Fate, MutantResult, TimedTests, with_mutant_limits
+from testgen.search import Failure, Inputs, ProgramUnderTest, find, minimise, with_fork_servers
 
 FIRST_WAVE, LARGEST_WAVE = 40, 200
 SHRINK_SECONDS = 5
@@ -23,9 +23,9 @@ _SPARE_SECONDS = 0.5
 class _Trial:
     """A survivor beside the unchanged solution. An input counts only if the solution itself passes it."""
 
-    def __init__(self, hunt: "SurvivorHunt", suspect: Suspect, quick: Suspect) -> None:
-        self._hunt = hunt
-        self._suspect = suspect
+    def __init__(self, search: "SurvivorSearch", tested: ProgramUnderTest, quick: ProgramUnderTest) -> None:
+        self._search = search
+        self._tested = tested
         self._quick = quick
         self.timeouts = 0
 
@@ -37,25 +37,25 @@ class _Trial:
         return failure
 
     def screen_candidate(self, case: Case) -> Failure | None:
-        timed = self._hunt.timed(case)
+        timed = self._search.timed(case)
         return self.screen(timed) if timed else None
 
     def confirm(self, case: Case) -> Failure | None:
-        case = replace(case, limits=self._hunt.inputs.workshop.model_case.limits)
-        failure = self._suspect.failure(case)
+        case = replace(case, limits=self._search.inputs.programs.model_case.limits)
+        failure = self._tested.failure(case)
         is_kill = failure and failure.result.verdict in KILLS
-        return failure if is_kill and not self._hunt.gauntlet.original.failure(case) else None
+        return failure if is_kill and not self._search.timed_tests.original.failure(case) else None
 
 
-class SurvivorHunt:
-    def __init__(self, inputs: Inputs, gauntlet: Gauntlet, jobs: int, progress: Progress) -> None:
+class SurvivorSearch:
+    def __init__(self, inputs: Inputs, timed_tests: TimedTests, jobs: int, progress: Progress) -> None:
         self.inputs = inputs
-        self.gauntlet = gauntlet
+        self.timed_tests = timed_tests
         self._jobs = jobs
         self._progress = progress
-        self._original = replace(gauntlet.original, sandbox=inputs.quick_sandbox)
+        self._original = replace(timed_tests.original, sandbox=inputs.quick_sandbox)
 
-    def search(self, survivors: Sequence[Outcome], rounds: int, deadline: float) -> list[Outcome]:
+    def search(self, survivors: Sequence[MutantResult], rounds: int, deadline: float) -> list[MutantResult]:
         """All survivors meet the same inputs, in waves, so that each has had its share when time runs out."""
         outcomes = dict(enumerate(survivors))
         open_ones = set(outcomes)
@@ -78,7 +78,7 @@ class SurvivorHunt:
                 advance(f"{len(open_ones)} left after {wave.stop} rounds")
         return list(in_parallel(self._settle, outcomes.values(), self._jobs))
 
-    def shrink(self, survivors: Sequence[Outcome], deadline: float) -> Iterator[Outcome]:
+    def shrink(self, survivors: Sequence[MutantResult], deadline: float) -> Iterator[MutantResult]:
         """Survivors share an input where they can, so that few tests are offered."""
         offered: list[Case] = []
         with self._progress("shrinking", len(survivors)) as advance:
@@ -88,7 +88,7 @@ class SurvivorHunt:
                     shared = (
                         trial.confirm(case)
                         for case in offered
-                        if trial.screen(hurried(case, self.gauntlet.quickest_ms))
+                        if trial.screen(with_mutant_limits(case, self.timed_tests.quickest_ms))
                     )
                     failure = next(filter(None, shared), None)
                     if failure is None:
@@ -107,12 +107,12 @@ class SurvivorHunt:
     def timed(self, case: Case, spare: float = _SPARE_SECONDS) -> Case | None:
         """The case with a mutant's time limit, if the unchanged solution passes it quickly."""
         original = self._original
-        seconds = min(case.limits.cpu_seconds, spare + 2 * self.gauntlet.quickest_ms / 1000)
+        seconds = min(case.limits.cpu_seconds, spare + 2 * self.timed_tests.quickest_ms / 1000)
         brief = replace(
             case, limits=replace(case.limits, cpu_seconds=seconds, wall_seconds=case.limits.wall_limit)
         )
         result, _ = judge_case(original.problem, brief, original.executable, original.sandbox)
-        return hurried(case, result.cpu_ms) if result.verdict is Verdict.AC else None
+        return with_mutant_limits(case, result.cpu_ms) if result.verdict is Verdict.AC else None
 
     def _cases(self, wave: range, deadline: float) -> dict[str, Case]:
         """The wave's distinct inputs by digest, the smallest first."""
@@ -125,8 +125,8 @@ class SurvivorHunt:
         return dict(sorted(made.items(), key=lambda item: (item[1].input.size, item[0])))
 
     def _meet(
-        self, cases: list[Case], deadline: float, work: tuple[int, Outcome]
-    ) -> tuple[int, Outcome, bool]:
+        self, cases: list[Case], deadline: float, work: tuple[int, MutantResult]
+    ) -> tuple[int, MutantResult, bool]:
         index, outcome = work
         with self._trial(outcome) as trial:
             rounds = (number for number in range(len(cases)) if trial.timeouts < MAX_TIMEOUTS)
@@ -137,20 +137,20 @@ class SurvivorHunt:
             return index, replace(outcome, tried=outcome.tried + found.rounds), trial.timeouts < MAX_TIMEOUTS
         return index, replace(outcome, failure=found.failure), False
 
-    def _settle(self, outcome: Outcome) -> Outcome:
+    def _settle(self, outcome: MutantResult) -> MutantResult:
         if outcome.failure is None:
             return outcome
         if outcome.fate is Fate.SLOW:  # A test may yet kill it, given the time.
-            patient = self.gauntlet.run(outcome.subject, patient=True)
+            patient = self.timed_tests.run(outcome.subject, patient=True)
             if patient.fate is Fate.KILLED:
                 return patient
         return replace(outcome, fate=Fate.SURVIVED)
 
     @contextmanager
-    def _trial(self, outcome: Outcome) -> Iterator[_Trial]:
-        suspect = self.gauntlet.suspect(outcome.subject.program)
-        with warmed(suspect.sandbox) as quick:
-            yield _Trial(self, suspect, replace(suspect, sandbox=quick))
+    def _trial(self, outcome: MutantResult) -> Iterator[_Trial]:
+        tested = self.timed_tests.tested(outcome.subject.program)
+        with with_fork_servers(tested.sandbox) as quick:
+            yield _Trial(self, tested, replace(tested, sandbox=quick))
 
 
 def _waves(rounds: int) -> Iterator[range]:

@@ -7,20 +7,20 @@ from functools import cached_property, partial
 from random import Random
 from typing import Self
 
-from judge.blob import Blob
-from judge.errors import PackageError
+from judge.base.blob import Blob
+from judge.base.errors import PackageError
+from judge.base.text import one_line
 from judge.grading import judge_case
 from judge.languages import build
 from judge.model import TOOL_LIMITS, Case, Problem, Program, Verdict
 from judge.sandbox import Profile, Sandbox
-from judge.text import one_line
 from testgen.errors import BuildError
 from testgen.plan import GeneratorLine, derive_seed, has_plan, read_plan
 from testgen.programs import describe, run_generator
-from testgen.search.warm import warmed
+from testgen.search.warm import with_fork_servers
+from testgen.setter_programs import SetterPrograms, answer_limits
 from testgen.shrink.patterns import Patterns
 from testgen.shrink.vary import cut_down, vary
-from testgen.workshop import Workshop, roomy
 
 ROUNDS_IN_A_ROW = 4
 """How many rounds a source of inputs gets before the next, larger one has its turn."""
@@ -51,19 +51,19 @@ class Inputs:
         self._tools = tools
         is_package = problem.root is not None and problem.format.startswith("icpc")
         plan = read_plan(problem.root) if is_package and problem.root and has_plan(problem.root) else None
-        self.workshop = Workshop(problem, sandbox, plan)
+        self.programs = SetterPrograms(problem, sandbox, plan)
         # A shrunk input that slipped past a lax validator may send the reference into an endless loop.
         patience = max(MIN_SCREENING_SECONDS, 2 * problem.limits.cpu_seconds)
-        self.quick_sandbox = warmed(sandbox, max_seconds=patience)
-        self._quick = Workshop(problem, self.quick_sandbox, plan)
+        self.quick_sandbox = with_fork_servers(sandbox, max_seconds=patience)
+        self._quick = SetterPrograms(problem, self.quick_sandbox, plan)
         if tools.reference:
             self.use_reference(tools.reference)
             self._quick.solution = build(tools.reference, sandbox, static=True)
         self._generator = build(tools.generator, sandbox, static=True) if tools.generator else None
         self._validator = build(tools.validator, sandbox, static=True) if tools.validator else None
-        self.has_validator = bool(self._validator or self.workshop.validators or self.workshop.schema)
+        self.has_validator = bool(self._validator or self.programs.validators or self.programs.schema)
 
-        self._generators: list[tuple[str, Callable[[Workshop, int], Blob]]] = []
+        self._generators: list[tuple[str, Callable[[SetterPrograms, int], Blob]]] = []
         if tools.generator:
             self._generators.append((tools.generator.name, self._run_generator))
         elif plan:
@@ -87,7 +87,7 @@ class Inputs:
         self.quick_sandbox.close()
 
     def use_reference(self, program: Program) -> None:
-        self.workshop.solution_program = self._quick.solution_program = program
+        self.programs.solution_program = self._quick.solution_program = program
 
     def fresh(self, number: int) -> Case | None:
         """The screened case of a round. None if varying a test gave nothing of use."""
@@ -96,7 +96,7 @@ class Inputs:
         turn = number - number // self._vary_every if self._vary_every else number
         with suppress(BuildError):
             return self._generated(self._quick, turn)
-        return self._generated(self.workshop, turn)
+        return self._generated(self.programs, turn)
 
     def generate(self, turn: int) -> Blob:
         return self._source(turn)[1](self._quick, derive_seed(self._seed, turn))
@@ -109,23 +109,23 @@ class Inputs:
 
     def checked(self, content: Blob, like: Case | None, origin: str) -> Case:
         """The answered case, by ordinary runs. Raises BuildError, which names `origin`, if there is none."""
-        return self._case(self.workshop, content, like, origin)
+        return self._case(self.programs, content, like, origin)
 
     def guard(self, data: bytes) -> Callable[[bytes], bool]:
         """What inputs that are made from `data` must pass, besides the validators."""
         return (lambda _: True) if self.has_validator else Patterns([data, *self._examples]).allow
 
-    def _source(self, turn: int) -> tuple[str, Callable[[Workshop, int], Blob]]:
+    def _source(self, turn: int) -> tuple[str, Callable[[SetterPrograms, int], Blob]]:
         return self._turns[turn // ROUNDS_IN_A_ROW % len(self._turns)]
 
-    def _generated(self, workshop: Workshop, turn: int) -> Case:
+    def _generated(self, programs: SetterPrograms, turn: int) -> Case:
         name, generate = self._source(turn)
         seed = derive_seed(self._seed, turn)
-        return self._case(workshop, generate(workshop, seed), None, f"the input of {name} with seed {seed}")
+        return self._case(programs, generate(programs, seed), None, f"the input of {name} with seed {seed}")
 
-    def _run_generator(self, workshop: Workshop, seed: int) -> Blob:
+    def _run_generator(self, programs: SetterPrograms, seed: int) -> Blob:
         assert self._generator
-        return run_generator(self._generator, self._tools.generator_args, seed, workshop.sandbox)
+        return run_generator(self._generator, self._tools.generator_args, seed, programs.sandbox)
 
     def _varied(self, number: int) -> Case | None:
         random = Random(derive_seed(self._seed, "vary", number))
@@ -133,38 +133,38 @@ class Inputs:
         if index not in self._cut_tests:
             data = self._small_tests[index].input.read()
             self._cut_tests[index] = cut_down(data, Random(derive_seed(self._seed, index)), self._is_valid)
-        return self.screened(vary(self._cut_tests[index], random, self._is_valid), self.workshop.model_case)
+        return self.screened(vary(self._cut_tests[index], random, self._is_valid), self.programs.model_case)
 
     def _is_valid(self, data: bytes) -> bool:
         if not self.has_validator:
             return self._patterns.allow(data)
         return not self._complaint(self._quick, self._quick.case_for(Blob(data)))
 
-    def _case(self, workshop: Workshop, content: Blob, like: Case | None, origin: str) -> Case:
-        case = workshop.case_for(content, like)
-        if complaint := self._complaint(workshop, case):
+    def _case(self, programs: SetterPrograms, content: Blob, like: Case | None, origin: str) -> Case:
+        case = programs.case_for(content, like)
+        if complaint := self._complaint(programs, case):
             raise BuildError(f"{origin} is invalid: {complaint}")
         try:
-            if workshop.is_dialogue and self._has_reference:
-                _check_winnable(workshop, case)
-            return workshop.answer(case)
+            if programs.is_dialogue and self._has_reference:
+                _check_winnable(programs, case)
+            return programs.answer(case)
         except BuildError as error:
             raise BuildError(f"on {origin}, {error}") from error
 
-    def _complaint(self, workshop: Workshop, case: Case) -> str | None:
+    def _complaint(self, programs: SetterPrograms, case: Case) -> str | None:
         if self._validator is None:
-            return workshop.complaint(case)
+            return programs.complaint(case)
         command = self._validator.command(TOOL_LIMITS, stdin=case.input, profile=Profile.TOOL)
-        run = workshop.sandbox.run(command)
+        run = programs.sandbox.run(command)
         if run.exit_code in (0, 42) and not run.limit:
-            return workshop.complaint(case)
+            return programs.complaint(case)
         said = one_line(run.stderr.strip().rpartition(b"\n")[2][:400])
         return f"{self._validator.program.name}: {said or 'refused it'}"
 
     @cached_property
     def _has_reference(self) -> bool:
         with suppress(PackageError):
-            return bool(self.workshop.solution_program)
+            return bool(self.programs.solution_program)
         return False
 
     @cached_property
@@ -185,13 +185,13 @@ class Inputs:
         return Patterns(self._examples or [b""])
 
 
-def _check_winnable(workshop: Workshop, case: Case) -> None:
+def _check_winnable(programs: SetterPrograms, case: Case) -> None:
     """A lax validator may pass an input on which no solution can win the dialogue."""
-    lenient = replace(case, limits=roomy(case.limits))
-    result, _ = judge_case(workshop.problem, lenient, workshop.solution, workshop.sandbox)
+    lenient = replace(case, limits=answer_limits(case.limits))
+    result, _ = judge_case(programs.problem, lenient, programs.solution, programs.sandbox)
     if result.verdict is not Verdict.AC:
-        raise BuildError(f"the solution {workshop.solution_program.name} failed: {describe(result)}")
+        raise BuildError(f"the solution {programs.solution_program.name} failed: {describe(result)}")
 
 
-def _run_line(line: GeneratorLine, workshop: Workshop, seed: int) -> Blob:
-    return workshop.generate(line, seed)
+def _run_line(line: GeneratorLine, programs: SetterPrograms, seed: int) -> Blob:
+    return programs.generate(line, seed)

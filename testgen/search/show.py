@@ -2,8 +2,8 @@
 
 import textwrap
 
-from judge.blob import Blob
-from judge.text import count_of, printable
+from judge.base.blob import Blob
+from judge.base.text import count_of, printable
 
 _LINES, _CHARACTERS = 20, 200
 

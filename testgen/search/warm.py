@@ -18,8 +18,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import SandboxError
+from judge.base.blob import Blob
+from judge.base.errors import SandboxError
 from judge.model import Limits
 from judge.sandbox import Command, Limit, Process, Profile, RunResult, Sandbox
 from testgen.search import fork_server
@@ -30,7 +30,7 @@ _SERVER_SECONDS = 600
 _TIMERS: dict[int | None, Limit] = {signal.SIGPROF: Limit.CPU, signal.SIGALRM: Limit.WALL}
 
 
-def warmed(sandbox: Sandbox, *, max_seconds: float = math.inf) -> Sandbox:
+def with_fork_servers(sandbox: Sandbox, *, max_seconds: float = math.inf) -> Sandbox:
     """Closing it ends the servers, and leaves `sandbox` open. No solution gets more than `max_seconds`."""
     return Sandbox(sandbox.tier, _Backend(sandbox, max_seconds))
 

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from judge.errors import PackageError
+from judge.base.errors import PackageError
 from judge.languages import detect_language
 from testgen.modules import Modules, read_source
 from testgen.plan import PLAN_FILE, Copy, Plan

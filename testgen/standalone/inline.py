@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.errors import PackageError
+from judge.base.errors import PackageError
 from testgen.modules import Modules, parse, read_source
 from testgen.standalone.layout import LINE_WIDTH, Block, Import, lay_out
 from testgen.standalone.names import bound_name, bound_names, declared_global, used_names

@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.catalog import locate_problem, open_problem
-from judge.errors import ExitStatus, InputError, PackageError
+from judge.base.console import Progress, no_progress
+from judge.base.errors import ExitStatus, InputError, PackageError
+from judge.formats.catalog import locate_problem
 from judge.formats.icpc import Package
+from judge.grading.opening import open_problem
+from judge.grading.overrides import Overrides
 from judge.model import Problem
-from judge.overrides import Overrides
 from judge.sandbox import Sandbox
 from testgen.plan import has_plan, read_plan
-from testgen.progress import Progress, no_progress
+from testgen.setter_programs import SetterPrograms
 from testgen.verify.configuration import check_configuration
 from testgen.verify.data import check_against_plan, check_cases, check_duplicates
 from testgen.verify.examples import Trial, check_some_accepted, try_examples
 from testgen.verify.findings import Finding, Severity
 from testgen.verify.timing import Timing, check_margins, measure_timing
-from testgen.workshop import Workshop
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,14 @@ def verify_package(
             "`testgen export --format icpc` starts one"
         )
     root, package = problem.root, Package(problem)
-    workshop = Workshop(problem, sandbox, read_plan(root) if has_plan(root) else None)
+    programs = SetterPrograms(problem, sandbox, read_plan(root) if has_plan(root) else None)
     findings = [
-        *check_configuration(workshop, package),
-        *check_cases(workshop, root, jobs, progress),
+        *check_configuration(programs, package),
+        *check_cases(programs, root, jobs, progress),
         *check_duplicates(problem),
-        *(check_against_plan(root, sandbox, jobs, progress) if workshop.plan else ()),
+        *(check_against_plan(root, sandbox, jobs, progress) if programs.plan else ()),
     ]
-    trials, unmet = try_examples(workshop, jobs, progress)
+    trials, unmet = try_examples(programs, jobs, progress)
     timing = measure_timing(problem, package, trials, time_scale, sandbox)
     findings += [*unmet, *check_some_accepted(trials), *check_margins(timing)]
     return Verification(problem, tuple(findings), tuple(trials), timing)

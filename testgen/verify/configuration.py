@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from judge.formats.icpc import Package, unreadable_examples, unused_patterns
 from judge.formats.icpc.package import CONFIG, LEGACY
 from judge.model import Problem
+from testgen.setter_programs import SetterPrograms
 from testgen.verify.findings import Finding, failure, warning
-from testgen.workshop import Workshop
 
 
-def check_configuration(workshop: Workshop, package: Package) -> Iterator[Finding]:
-    problem = workshop.problem
+def check_configuration(programs: SetterPrograms, package: Package) -> Iterator[Finding]:
+    problem = programs.problem
     yield from (warning("package", notice) for notice in problem.notices)
     if not re.fullmatch("[a-z0-9]+", problem.id):
         yield warning(problem.id, "other judges want a folder name of only a-z and 0-9")
@@ -21,7 +21,7 @@ def check_configuration(workshop: Workshop, package: Package) -> Iterator[Findin
         yield warning("data/sample/", "there is no sample")
     if package.version != LEGACY:
         yield from _check_metadata(problem, package)
-    yield from _check_validators(workshop)
+    yield from _check_validators(programs)
 
     for name, cause in unreadable_examples(problem).items():
         # Less the path, and the advice that is meant for `judge run`.
@@ -51,12 +51,12 @@ def _check_metadata(problem: Problem, package: Package) -> Iterator[Finding]:
         yield failure(CONFIG, f"the license `{terms}` needs a `rights_owner`, authors or a `source`")
 
 
-def _check_validators(workshop: Workshop) -> Iterator[Finding]:
-    if not workshop.validators:
-        severity = warning if workshop.schema else failure
+def _check_validators(programs: SetterPrograms) -> Iterator[Finding]:
+    if not programs.validators:
+        severity = warning if programs.schema else failure
         yield severity("input_validators/", "there is no input validator; add one")
-    known = {"*", *(validator.name for validator in workshop.validators)}
-    first_use = {name: case for case in reversed(workshop.problem.cases) for name in case.validator_args}
+    known = {"*", *(validator.name for validator in programs.validators)}
+    first_use = {name: case for case in reversed(programs.problem.cases) for name in case.validator_args}
     for name in sorted(first_use.keys() - known):
         text = f"input_validator_args names `{name}`, which is no input validator, so its limits go unchecked"
         yield failure(f"data/{first_use[name].name}", text)

@@ -4,39 +4,39 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from judge.blob import Blob
-from judge.errors import CompileError, JudgeError, SandboxError
+from judge.base.blob import Blob
+from judge.base.console import Progress
+from judge.base.errors import CompileError, JudgeError, SandboxError
+from judge.base.parallel import in_parallel
+from judge.base.text import count_of
 from judge.grading.case import check_output
-from judge.grading.parallel import in_parallel
 from judge.model import Case, Problem, Verdict
 from judge.sandbox import Sandbox
-from judge.text import count_of
 from testgen.build import stale_files
 from testgen.errors import BuildError
 from testgen.plan import PLAN_FILE
 from testgen.programs import describe, given_to_program
-from testgen.progress import Progress
+from testgen.setter_programs import SetterPrograms
 from testgen.verify.findings import Finding, failure, judge_error, warning
-from testgen.workshop import Workshop
 
 _NAMES_SHOWN = 5
 
 
-def check_cases(workshop: Workshop, root: Path, jobs: int, progress: Progress) -> Iterator[Finding]:
+def check_cases(programs: SetterPrograms, root: Path, jobs: int, progress: Progress) -> Iterator[Finding]:
     """Every input must be valid, and the validators must tell the package's good files from its bad ones."""
-    validation = workshop.validation
+    validation = programs.validation
     checks: dict[str, Callable[[], str | None]] = {}
-    for case in workshop.valid_cases:
-        checks[f"{case.name}.in"] = partial(_must_be_valid, workshop, case)
+    for case in programs.valid_cases:
+        checks[f"{case.name}.in"] = partial(_must_be_valid, programs, case)
     for case in validation.invalid_input:
-        checks[f"{case.name}.in"] = partial(_must_be_invalid, workshop, case)
-    if not workshop.is_dialogue:
+        checks[f"{case.name}.in"] = partial(_must_be_invalid, programs, case)
+    if not programs.is_dialogue:
         for case, output in validation.invalid_output:
-            checks[f"{case.name}.out"] = partial(_must_get, Verdict.WA, workshop, case, output)
+            checks[f"{case.name}.out"] = partial(_must_get, Verdict.WA, programs, case, output)
         for case, output in validation.valid_output:
-            checks[f"{case.name}.out"] = partial(_must_get, Verdict.AC, workshop, case, output)
-        for case, name, output in _shown_outputs(workshop.problem, root):
-            checks[name] = partial(_must_get, Verdict.AC, workshop, case, output)
+            checks[f"{case.name}.out"] = partial(_must_get, Verdict.AC, programs, case, output)
+        for case, name, output in _shown_outputs(programs.problem, root):
+            checks[name] = partial(_must_get, Verdict.AC, programs, case, output)
 
     def run(name: str) -> tuple[str, Finding | None]:
         try:
@@ -55,17 +55,17 @@ def check_cases(workshop: Workshop, root: Path, jobs: int, progress: Progress) -
     yield from filter(None, map(found.get, checks))
 
 
-def _must_be_valid(workshop: Workshop, case: Case) -> str | None:
-    complaint = workshop.complaint(case)
+def _must_be_valid(programs: SetterPrograms, case: Case) -> str | None:
+    complaint = programs.complaint(case)
     return complaint and f"is invalid: {complaint}"
 
 
-def _must_be_invalid(workshop: Workshop, case: Case) -> str | None:
-    return None if workshop.complaint(case) else "passes every input validator; make one of them stricter"
+def _must_be_invalid(programs: SetterPrograms, case: Case) -> str | None:
+    return None if programs.complaint(case) else "passes every input validator; make one of them stricter"
 
 
-def _must_get(verdict: Verdict, workshop: Workshop, case: Case, output: Blob) -> str | None:
-    judgement = check_output(workshop.problem, case, output, workshop.sandbox)
+def _must_get(verdict: Verdict, programs: SetterPrograms, case: Case, output: Blob) -> str | None:
+    judgement = check_output(programs.problem, case, output, programs.sandbox)
     if judgement.verdict is Verdict.JE:
         raise JudgeError(describe(judgement))
     if judgement.verdict is verdict:

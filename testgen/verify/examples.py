@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.errors import MissingToolchainError
+from judge.base.console import Progress
+from judge.base.errors import MissingToolchainError
 from judge.formats.icpc import Example, unmet_expectations
 from judge.grading import grade
 from judge.grading.failures import explain_compile_log
 from judge.model import Report, Verdict
 from testgen.programs import describe
-from testgen.progress import Progress
+from testgen.setter_programs import SetterPrograms
 from testgen.verify.findings import Finding, failure, judge_error, warning
-from testgen.workshop import Workshop
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,15 @@ class Trial:
     """The expectations that it falls short of."""
 
 
-def try_examples(workshop: Workshop, jobs: int, progress: Progress) -> tuple[list[Trial], list[Finding]]:
-    problem, examples = workshop.problem, workshop.examples
+def try_examples(
+    programs: SetterPrograms, jobs: int, progress: Progress
+) -> tuple[list[Trial], list[Finding]]:
+    problem, examples = programs.problem, programs.examples
     trials, findings = [], []
     with progress("submissions", len(examples)) as advance:
         for example in examples:
             try:
-                report = grade(problem, example.program, workshop.sandbox, jobs=jobs)
+                report = grade(problem, example.program, programs.sandbox, jobs=jobs)
             except MissingToolchainError as error:
                 findings.append(warning(f"submissions/{example.name}", f"was not run: {error}"))
             else:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from judge.errors import ExitStatus
+from judge.base.errors import ExitStatus
+from judge.base.text import count_of, format_score, one_line, printable
 from judge.model import Problem, Verdict
 from judge.report.terminal import paint
-from judge.text import count_of, format_score, one_line, printable
 from testgen.verify import Verification
 from testgen.verify.examples import Trial
 from testgen.verify.findings import Finding, Severity
-from testgen.verify.timing import Run, Timing
+from testgen.verify.timing import TimedRun, Timing
 
 _TESTS_PER_GRID = 50
 _TEXT_WIDTH = 110
@@ -79,7 +79,7 @@ def _key(columns: Sequence[_Column]) -> Iterator[str]:
 
 
 def _margins(timing: Timing) -> Iterator[str]:
-    def measured(run: Run) -> str:
+    def measured(run: TimedRun) -> str:
         return f"{'over ' if run.stopped else ''}{run.seconds:.2f} s ({run.example} on {run.case})"
 
     run = timing.slowest_passing

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.formats import prepare_program
 from judge.formats.icpc import Package
 from judge.grading import judge_case
 from judge.grading.time_limit import limit_for
 from judge.languages import build
+from judge.languages.preparing import prepare_program
 from judge.model import CaseResult, Problem, Verdict
 from judge.sandbox import Sandbox
 from testgen.verify.examples import Trial
@@ -15,7 +15,7 @@ from testgen.verify.findings import Finding, warning
 
 
 @dataclass(frozen=True)
-class Run:
+class TimedRun:
     example: str
     case: str
     seconds: float
@@ -28,9 +28,9 @@ class Timing:
     """In seconds on this machine, `--time-scale` included."""
 
     limit: float
-    slowest_passing: Run
+    slowest_passing: TimedRun
     """The slowest run that must be within the limit."""
-    too_slow: tuple[Run, ...]
+    too_slow: tuple[TimedRun, ...]
     """The slowest run of each submission that must exceed it, the fastest of them first."""
     wanted_below: float
     wanted_above: float
@@ -75,13 +75,13 @@ def _bounds(trials: Sequence[Trial], side: str) -> Iterator[tuple[Trial, list[Ca
 _NOT_TIMED = (Verdict.SKIP, Verdict.CE, Verdict.JE)
 
 
-def _run(trial: Trial, result: CaseResult) -> Run:
-    return Run(trial.example.name, result.name, result.cpu_ms / 1000, result.verdict is Verdict.TLE)
+def _run(trial: Trial, result: CaseResult) -> TimedRun:
+    return TimedRun(trial.example.name, result.name, result.cpu_ms / 1000, result.verdict is Verdict.TLE)
 
 
 def _slowest(
     problem: Problem, trial: Trial, results: list[CaseResult], enough: float, sandbox: Sandbox
-) -> Run:
+) -> TimedRun:
     """Runs that were cut off at the limit get more time, until one shows that the margin is wide enough."""
     runs = [_run(trial, result) for result in results if result.verdict is not Verdict.TLE]
     cut_off = {result.name for result in results if result.verdict is Verdict.TLE}
@@ -93,9 +93,9 @@ def _slowest(
             limits = replace(case.limits, cpu_seconds=enough, wall_seconds=None)
             result, _ = judge_case(problem, replace(case, limits=limits), executable, sandbox)
             if result.verdict is Verdict.TLE:
-                return Run(trial.example.name, case.name, enough, stopped=True)
+                return TimedRun(trial.example.name, case.name, enough, stopped=True)
             if result.verdict is Verdict.JE:  # only the first run tells anything
-                return Run(trial.example.name, case.name, case.limits.cpu_seconds, stopped=True)
+                return TimedRun(trial.example.name, case.name, case.limits.cpu_seconds, stopped=True)
             runs.append(_run(trial, result))
     return max(runs, key=lambda run: run.seconds)
 

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from judge.catalog import load_problem
+from judge.formats.catalog import load_problem
 from judge.formats.icpc import read_examples, unmet_expectations
 from judge.grading import grade
-from judge.overrides import Overrides, apply_overrides
+from judge.grading.overrides import Overrides, apply_overrides
 from tests.support import ROOT, require, testgen
 
 PACKAGES = {path.parent.name: path.parent for path in sorted(ROOT.glob("problems/*/problem.yaml"))}

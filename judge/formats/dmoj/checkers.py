@@ -10,8 +10,8 @@ from typing import Any
 from judge.checkers.external_rules import ANSWER, INPUT, OUTPUT
 from judge.formats.dmoj.schemas import CONFIG
 from judge.formats.programs import read_helper
-from judge.formats.submission import C_FAMILY, unbuffered, with_preamble
 from judge.formats.tree import Tree, exact
+from judge.languages.preparing import C_FAMILY, unbuffered, with_preamble
 from judge.model import Checker, Program
 
 Keys = Mapping[str, Any]

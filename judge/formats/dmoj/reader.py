@@ -7,14 +7,14 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.blob import EMPTY, Blob
-from judge.formats.archive import unpack
+from judge.base.archive import unpack
+from judge.base.blob import EMPTY, Blob
 from judge.formats.common import case_name, file_io, statements_in
 from judge.formats.dmoj.checkers import Checkers, Keys
 from judge.formats.dmoj.matching import match_cases
 from judge.formats.dmoj.schemas import CONFIG, INIT, REFUSED
-from judge.formats.submission import C_FAMILY
 from judge.formats.tree import Tree, exact
+from judge.languages.preparing import C_FAMILY
 from judge.model import TOOL_LIMITS, Aggregation, Case, FileIo, Group, Limits, Problem
 
 _OUTPUT_BYTES = 24 << 20
@@ -22,7 +22,7 @@ _VNOJ_SIGNS = ('"file_io":', '"treat_checker_points_as_percentage":', '"type": "
 
 
 def read_dmoj(root: Path, problem_id: str) -> Problem:
-    package = _Package(Tree(root))
+    package = _DmojPackage(Tree(root))
     tree, config = package.tree, package.config
     children = tuple(package.children())
     if not children:
@@ -57,7 +57,7 @@ def read_dmoj(root: Path, problem_id: str) -> Problem:
     return package.with_signature_grader(problem) if "signature_grader" in config else problem
 
 
-class _Package:
+class _DmojPackage:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.config: Keys = tree.yaml(CONFIG, INIT)

@@ -1,17 +1,6 @@
 """The keys of init.yml."""
 
-from judge.formats.documents import (
-    ANYTHING,
-    FLAG,
-    SCORE,
-    SECONDS,
-    TEXT,
-    WORD,
-    either,
-    list_of,
-    map_of,
-    record,
-)
+from judge.base.documents import ANYTHING, FLAG, SCORE, SECONDS, TEXT, WORD, either, list_of, map_of, record
 
 CONFIG = "init.yml"
 

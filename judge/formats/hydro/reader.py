@@ -7,14 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
 from judge.formats.common import case_name, file_io, statements_in
 from judge.formats.hydro import schemas
 from judge.formats.hydro.subtasks import Entry, find_subtasks, in_order, share_out
 from judge.formats.programs import read_helper
 from judge.formats.tree import Tree, exact
-from judge.grading.scoring import combine
 from judge.model import Aggregation, Case, Checker, Group, Limits, Problem
+from judge.model.scoring import combine
 
 _LANGUAGES = {
     "c": ("c",),
@@ -37,7 +37,7 @@ _EXTRAS = re.compile(rb"""HYDRO_[A-Z_]+|(?<=["'/])user_code(?=["'])|(?<=["'])cod
 
 
 def read_hydro(root: Path, problem_id: str) -> Problem:
-    package = _Package(Tree(root))
+    package = _HydroPackage(Tree(root))
     tree, config = package.tree, package.config
     groups = package.groups()
     about = tree.yaml("problem.yaml", {"type": "object"})
@@ -64,7 +64,7 @@ def _language_ids(code: str) -> tuple[str, ...]:
     return _LANGUAGES.get(code.partition(".")[0], (code,))
 
 
-class _Package:
+class _HydroPackage:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         folder = tree.find("testdata")

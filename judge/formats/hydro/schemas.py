@@ -1,6 +1,6 @@
 """The keys of config.yaml."""
 
-from judge.formats.documents import ANYTHING, SCORE, TEXT, WORD, either, list_of, map_of, record
+from judge.base.documents import ANYTHING, SCORE, TEXT, WORD, either, list_of, map_of, record
 
 _ID = {"type": ["integer", "string"]}
 _LIMITS = {"time": WORD, "memory": WORD, "score": SCORE}

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from judge.base.text import natural_key
 from judge.formats.tree import exact
-from judge.text import natural_key
 
 Entry = dict[str, Any]
 

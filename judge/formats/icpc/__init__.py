@@ -5,7 +5,6 @@ no test data yet too.
 """
 
 from judge.formats.icpc.examples import read_examples, unreadable_examples, unused_patterns
-from judge.formats.icpc.expectations import Example, Expectation, unmet_expectations
 from judge.formats.icpc.package import Package
 from judge.formats.icpc.validation import (
     InputValidator,
@@ -13,6 +12,7 @@ from judge.formats.icpc.validation import (
     read_input_validators,
     read_validation_cases,
 )
+from judge.model.expectations import Example, Expectation, unmet_expectations
 
 __all__ = [
     "Example",

@@ -6,11 +6,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from judge.blob import EMPTY, Blob
+from judge.base.blob import EMPTY, Blob
+from judge.base.text import format_score
 from judge.formats.icpc import schemas
 from judge.formats.icpc.package import Package, as_list, as_words, validator_arguments
 from judge.model import Aggregation, Case, Group
-from judge.text import format_score
 
 GROUP_CONFIG = "test_group.yaml"
 _SCORING_KEYS = ("max_score", "score_aggregation", "require_pass")

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judge.errors import InputError, PackageError
+from judge.base.errors import InputError, PackageError
 from judge.formats.icpc import schemas
-from judge.formats.icpc.expectations import ANY_VERDICT, Example, Expectation, matches, matches_within
 from judge.formats.icpc.package import CURRENT, DRAFT, LEGACY, Package
 from judge.formats.programs import language_ids
 from judge.formats.tree import exact
 from judge.model import Problem
+from judge.model.expectations import ANY_VERDICT, Example, Expectation, matches, matches_within
 
 _CONFIG = "submissions/submissions.yaml"
 _DEFAULTS: Mapping[str, Mapping[str, list[str]]] = {

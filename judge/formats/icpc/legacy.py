@@ -4,13 +4,13 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.formats.documents import read_bounded
+from judge.base.documents import read_bounded
 from judge.formats.icpc import schemas
 from judge.formats.icpc.data import Settings, case_names
 from judge.formats.icpc.package import CONFIG, LEGACY, Package, as_words, validator_arguments
 from judge.formats.tree import exact
-from judge.grading.scoring import SAMPLE, combine
 from judge.model import Aggregation, Case, Group, LegacyGrader
+from judge.model.scoring import SAMPLE, combine
 
 GROUP_CONFIG = "testdata.yaml"
 _AGGREGATIONS = ("sum", "avg", "min", "max")

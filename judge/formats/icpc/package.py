@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from judge.base.documents import MAX_BYTES, Schema, parse_yaml, read_bounded
+from judge.base.errors import InputError
 from judge.checkers import BUILT_IN, check_arguments
-from judge.errors import InputError
-from judge.formats.documents import MAX_BYTES, Schema, parse_yaml, read_bounded
 from judge.formats.icpc import schemas
 from judge.formats.programs import read_program
 from judge.formats.tree import Tree, exact

@@ -1,6 +1,6 @@
 """The keys of an ICPC package's YAML files."""
 
-from judge.formats.documents import (
+from judge.base.documents import (
     ANYTHING,
     FLAG,
     SCORE,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.formats.icpc.data import group_settings, read_cases
 from judge.formats.icpc.package import Package
 from judge.model import Case, Problem, Program

@@ -1,0 +1,89 @@
+"""Reading a stranger's YAML: bounded, checked against a schema, and remembered.
+
+Importing yaml and jsonschema takes longer than judging a small test. So a document that has passed its
+schema is kept in the cache as JSON, under the digest of both, and is read from there the next time.
+"""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from judge.base.blob import digest_of
+from judge.base.cache import cache_folder
+from judge.base.errors import JudgeError, PackageError
+from judge.base.files import replacing
+
+MAX_BYTES = 4 << 20
+_CACHE = "documents-1"
+
+Schema = Mapping[str, Any]
+
+
+def read_yaml(path: Path, schema: Schema | None = None) -> Any:
+    """The document as JSON values. Keys and dates stay text; where a map is due, an empty file is `{}`."""
+    return parse_yaml(read_bounded(path), str(path), schema)
+
+
+def read_bounded(path: Path) -> bytes:
+    """The content of a configuration file."""
+    try:
+        if not path.is_file():
+            raise PackageError(f"{path}: {'not a regular file' if path.exists() else 'no such file'}")
+        with path.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise PackageError(f"{path}: {error.strerror}") from error
+    if len(content) > MAX_BYTES:
+        raise PackageError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB")
+    return content
+
+
+def parse_yaml(content: bytes, name: str, schema: Schema | None = None) -> Any:
+    """As `read_yaml`, for content that messages call `name`."""
+    key = digest_of(content, json.dumps(schema))
+    with suppress(OSError, ValueError, JudgeError):
+        return json.loads((cache_folder(_CACHE) / key).read_bytes())
+
+    from judge.base import strict_yaml
+
+    document = strict_yaml.load(content, name)
+    if schema is not None:
+        if document is None and schema.get("type") == "object":
+            document = {}
+        strict_yaml.validate(document, name, schema)
+    with suppress(OSError, JudgeError), replacing(cache_folder(_CACHE) / key) as draft:
+        draft.write_text(json.dumps(document), "ascii")
+    return document
+
+
+def record(properties: Mapping[str, Any], *required: str) -> dict[str, Any]:
+    """The schema of a map that has no keys but these."""
+    return {
+        "type": "object",
+        "properties": dict(properties),
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def list_of(item: Schema, **more: Any) -> dict[str, Any]:
+    return {"type": "array", "items": item, **more}
+
+
+def map_of(value: Schema, **more: Any) -> dict[str, Any]:
+    return {"type": "object", "additionalProperties": value, **more}
+
+
+def either(*schemas: Schema) -> dict[str, Any]:
+    return {"anyOf": list(schemas)}
+
+
+ANYTHING: Schema = {}
+TEXT: Schema = {"type": "string"}
+WORD: Schema = {"type": ["string", "number"]}
+FLAG: Schema = {"type": "boolean"}
+SCORE: Schema = {"type": "number", "minimum": 0, "maximum": 10**15}
+SECONDS: Schema = {"type": "number", "minimum": 0.001, "maximum": 86400}
+SIZE: Schema = {"type": "integer", "minimum": 1, "maximum": 1 << 20}

@@ -1,0 +1,59 @@
+"""Turning untrusted text, and scores, into something safe and pleasant to show."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+# Terminal controls, line and direction overrides, and the surrogates that stand for undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str | bytes) -> str:
+    """The text with everything that could steer a terminal spelled out. Newlines and tabs stay."""
+    if isinstance(text, bytes):
+        text = text.decode("utf-8", "surrogateescape")
+    return _UNSAFE.sub(_spell_out, text)
+
+
+def one_line(text: str | bytes) -> str:
+    """As `printable`, for a name or a table cell."""
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def _spell_out(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if 0xDC80 <= code <= 0xDCFF:
+        code -= 0xDC00
+    if code == ord("\r"):
+        return "\\r"
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts 2 before 10 and ignores letter case."""
+    parts = re.split(r"([0-9]{1,100})", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def as_number(score: Fraction) -> int | float:
+    """A score for JSON or a sheet."""
+    return score.numerator if score.denominator == 1 else round(float(score), 6)
+
+
+def format_score(score: Fraction | None) -> str:
+    """A score with at most two decimals. None is an unbounded maximum."""
+    return "unbounded" if score is None else f"{float(score):.2f}".rstrip("0").rstrip(".")
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def table(rows: Iterable[Sequence[object]], headers: Sequence[str], *, right: Sequence[int] = ()) -> str:
+    """Cells stay text, so `007` is no number. `right` lists the columns to align to the right."""
+    from tabulate import tabulate
+
+    cells = [[str(cell) for cell in row] for row in rows]
+    alignments = ["right" if index in right else "left" for index in range(len(headers))]
+    text = tabulate(cells, headers, disable_numparse=True, colalign=alignments if cells else None)
+    return "\n".join(line.rstrip() for line in text.split("\n"))

@@ -1,0 +1,111 @@
+"""A DMOJ problem folder: init.yml with the tests beside it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from judge.base.text import as_number
+from judge.formats.writing.bundle import Bundle
+from judge.formats.writing.checkers import TESTLIB, as_program, only_checker, refuse_scores
+from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
+from judge.formats.writing.statements import pictures_of, sample_under_headings, statements_of, with_samples
+from judge.formats.writing.subtasks import Subtask, rounded_shares, subtasks_of, with_required_samples
+from judge.model import Aggregation, Case, Problem
+
+_LANGUAGES = {"python3": "PY3", "pypy3": "PYPY3", "c": "C", "cpp": "CPP17", "cpp20": "CPP20"}
+_CODE_OR_MATH = re.compile(r"(`++).*?\1|\\.|\$\$.*?\$\$|\$(?P<math>(?:[^$\\]|\\.){1,1000}+)\$", re.DOTALL)
+
+
+def as_dmoj(problem: Problem) -> Bundle:
+    refuse_features(problem, {Feature.FILE_IO})
+    bundle, limits = Bundle(notices=notes_on_submissions(problem)), problem.cases[0].limits
+    config = {
+        # DMOJ keeps these two on the site and passes over them here; judgebox reads them.
+        "time_limit": limits.cpu_seconds,
+        "memory_limit": limits.memory_mib << 10,
+        "output_limit_length": limits.output_mib << 20,
+        "file_io": _file_io(problem),
+        "checker": _add_checker(bundle, problem),
+        "test_cases": _add_tests(bundle, with_required_samples(problem, subtasks_of(problem))),
+    }
+    bundle.add_yaml("init.yml", config)
+    for statement in statements_of(problem):
+        content = with_samples(statement, problem.samples, sample_under_headings).content
+        if statement.suffix == ".md":
+            content = with_dmoj_math(content.decode()).encode()
+        bundle.add(f"statement.{statement.language}{statement.suffix}", content)
+    bundle.files |= pictures_of(problem)
+    bundle.notices.append(
+        f"on the site, enter the statement, {limits.cpu_seconds:g} s and {limits.memory_mib << 10} KB, "
+        "and allow partial points"
+    )
+    return bundle
+
+
+def with_dmoj_math(markdown: str) -> str:
+    """DMOJ marks inline mathematics with `~`, not `$`. Code and display mathematics stay as they are."""
+    return _CODE_OR_MATH.sub(lambda match: f"~{match['math']}~" if match["math"] else match[0], markdown)
+
+
+def _file_io(problem: Problem) -> dict[str, str | None] | None:
+    if problem.file_io is None:
+        return None
+    return {"input": next(iter(problem.file_io.inputs), None), "output": problem.file_io.output}
+
+
+def _add_checker(bundle: Bundle, problem: Problem) -> Any:
+    checker = only_checker(problem)
+    if checker.name == "exact":
+        return "identical"
+    if checker.name.startswith("dmoj:") and not checker.args:
+        return checker.name.removeprefix("dmoj:")
+    program = as_program(checker, TESTLIB).program
+    assert program is not None
+    refuse_scores(checker)
+    if program.language not in _LANGUAGES or any("/" in name for name in program.files):
+        raise NotExportableError(
+            "a checker in a language other than C, C++ and Python, or in several folders"
+        )
+    for name, content in program.files.items():
+        bundle.add(name, content)
+    files = sorted(program.files, key=lambda name: name.endswith((".h", ".hpp")))
+    return {
+        "name": "bridged",
+        "args": {"files": files, "lang": _LANGUAGES[program.language], "type": "testlib"},
+    }
+
+
+def _add_tests(bundle: Bundle, subtasks: Sequence[Subtask]) -> list[dict[str, Any]]:
+    def files_of(case: Case) -> dict[str, Any]:
+        bundle.add(f"{case.name}.in", case.input)
+        bundle.add(f"{case.name}.out", case.answer)
+        return {"in": f"{case.name}.in", "out": f"{case.name}.out"}
+
+    entries: list[dict[str, Any]] = []
+    batches: dict[str, range] = {}
+    count = 0
+    for index, subtask in enumerate(subtasks):
+        _check_scoring(subtask, subtasks[index + 1 :])
+        parts = [(subtask.points, subtask.cases)]
+        if subtask.aggregation is Aggregation.SUM:
+            parts = list(zip(rounded_shares(subtask), zip(subtask.cases), strict=True))
+            if not subtask.requires and not any(subtask.name in other.requires for other in subtasks):
+                entries += [{**files_of(cases[0]), "points": as_number(points)} for points, cases in parts]
+                continue
+        # Only batches can depend on one another, so there a test that counts on its own is a batch of one.
+        needed = [number for name in subtask.requires for number in batches[name]]
+        for points, cases in parts:
+            entries.append(
+                {"points": as_number(points), "dependencies": needed, "batched": list(map(files_of, cases))}
+            )
+        batches[subtask.name] = range(count + 1, count + 1 + len(parts))
+        count += len(parts)
+    return entries
+
+
+def _check_scoring(subtask: Subtask, later: Sequence[Subtask]) -> None:
+    if subtask.aggregation is Aggregation.MAX:
+        raise NotExportableError("a subtask that scores as its best test")
+    would_gate = any(other.points and subtask.name not in other.requires for other in later)
+    if not subtask.points and (would_gate or subtask.requires):
+        raise NotExportableError("tests without points, as DMOJ stops at the first of those that fails")

@@ -1,0 +1,134 @@
+"""Hydro's problem archive: problem.yaml, the statements, and testdata/ with its config.yaml."""
+
+import re
+from typing import Any
+
+from judge.base.text import as_number
+from judge.formats.writing.bundle import Bundle, safe_name
+from judge.formats.writing.checkers import ICPC, TESTLIB, as_program, only_checker, refuse_scores
+from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
+from judge.formats.writing.statements import (
+    attachments_of,
+    fenced,
+    pictures_of,
+    statements_of,
+    with_samples,
+    without_folders,
+)
+from judge.formats.writing.subtasks import (
+    Subtask,
+    rounded_shares,
+    subtasks_of,
+    total_of,
+    with_required_samples,
+)
+from judge.model import Aggregation, Case, Limits, Problem
+
+_CHECKER_TYPES = {TESTLIB: "testlib", ICPC: "kattis"}
+
+
+def as_hydro(problem: Problem) -> Bundle:
+    refuse_features(problem, {Feature.FILE_IO, Feature.LIMITS})
+    # Hydro takes a problem.yaml at the top of a zip for an ICPC package.
+    bundle = Bundle(notices=notes_on_submissions(problem), zip_folder=safe_name(problem.id) or "problem")
+    is_valid_id = re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", problem.id)
+    bundle.add_yaml("problem.yaml", {"title": problem.title, "pid": problem.id if is_valid_id else None})
+    _add_statements(bundle, problem)
+    subtasks = with_required_samples(problem, subtasks_of(problem))
+    if total_of(subtasks) < 100 and not all(subtask.points for subtask in subtasks):
+        raise NotExportableError("tests without points, as Hydro would give them what is missing to 100")
+    ids = {subtask.name: number for number, subtask in enumerate(subtasks, 1)}
+    limits = problem.cases[0].limits
+    config = {
+        "type": "default",
+        **_limits(limits),
+        "filename": _file_name(problem),
+        **_add_checker(bundle, problem),
+        "subtasks": [
+            {
+                "id": ids[subtask.name],
+                "score": as_number(subtask.points),
+                "type": subtask.aggregation.value,
+                "if": [ids[name] for name in subtask.requires],
+                "cases": _add_cases(bundle, subtask, limits),
+            }
+            for subtask in subtasks
+        ],
+    }
+    bundle.add_yaml("testdata/config.yaml", config)
+    return bundle
+
+
+def _limits(limits: Limits) -> dict[str, str]:
+    return {"time": f"{round(limits.cpu_seconds * 1000)}ms", "memory": f"{limits.memory_mib}m"}
+
+
+def _file_name(problem: Problem) -> str | None:
+    if problem.file_io is None:
+        return None
+    name = (problem.file_io.output or "").removesuffix(".out")
+    if problem.file_io.output != f"{name}.out" or f"{name}.in" not in problem.file_io.inputs:
+        raise NotExportableError("input and output through files other than NAME.in and NAME.out")
+    return name
+
+
+def _add_cases(bundle: Bundle, subtask: Subtask, usual: Limits) -> list[dict[str, Any]]:
+    # Left to itself, Hydro shares a subtask's points in whole numbers.
+    shares = rounded_shares(subtask) if subtask.aggregation is Aggregation.SUM else None
+    entries = []
+    for index, case in enumerate(subtask.cases):
+        bundle.add(f"testdata/{case.name}.in", case.input)
+        bundle.add(f"testdata/{case.name}.out", case.answer)
+        entry = {
+            "input": f"{case.name}.in",
+            "output": f"{case.name}.out",
+            "score": shares and as_number(shares[index]),
+        }
+        entries.append(entry if case.limits == usual else {**entry, **_limits(case.limits)})
+    return entries
+
+
+def _add_checker(bundle: Bundle, problem: Problem) -> dict[str, Any]:
+    checker = only_checker(problem)
+    if checker.name.startswith("hydro:") and checker.program is None:
+        return {"checker_type": checker.name.removeprefix("hydro:")}
+    checker = as_program(checker, TESTLIB, ICPC)
+    assert checker.program is not None
+    refuse_scores(checker)
+    if checker.args:
+        raise NotExportableError("a checker that takes arguments")
+    sources = [name for name in checker.program.files if not name.endswith((".h", ".hpp"))]
+    if len(sources) > 1 or any("/" in name for name in checker.program.files):
+        raise NotExportableError("a checker of several source files")
+    bundle.add_all("testdata", checker.program.files)
+    return {
+        "checker_type": _CHECKER_TYPES[checker.name],
+        "checker": sources[0],
+        "judge_extra_files": [name for name in checker.program.files if name not in sources],
+    }
+
+
+def _add_statements(bundle: Bundle, problem: Problem) -> None:
+    pictures = pictures_of(problem)
+    for name, content in {**without_folders(attachments_of(problem)), **pictures}.items():
+        bundle.add(f"additional_file/{name.replace('/', '-')}", content)
+    for statement in statements_of(problem):
+        name = f"problem_{statement.language.replace('-', '_')}"
+        if statement.suffix == ".md":
+            text = with_samples(statement, problem.samples, _sample).text
+            for picture in pictures:
+                text = text.replace(f"]({picture}", f"](file://{picture.replace('/', '-')}")
+            bundle.add(f"{name}.md", text)
+            continue
+        # Hydro shows only Markdown, from which the file is one click away.
+        name += statement.suffix
+        bundle.add(f"additional_file/{name}", statement.content)
+        link = f"@[PDF](file://{name})" if statement.suffix == ".pdf" else f"[{name}](file://{name})"
+        samples = [_sample(number, case) for number, case in enumerate(problem.samples, 1)]
+        bundle.add(f"{name.rpartition('.')[0]}.md", "\n\n".join([link, *samples]) + "\n")
+        if statement.suffix == ".tex":
+            bundle.notices.append(f"Hydro cannot show LaTeX: {name} is attached as a file")
+
+
+def _sample(number: int, case: Case) -> str:
+    return f"{fenced(case.input, f'input{number}')}\n\n{fenced(case.answer, f'output{number}')}"

@@ -1,0 +1,215 @@
+"""The legacy version of the ICPC problem package format, as Kattis and DOMjudge take it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
+from typing import Any
+
+from judge.base.text import as_number
+from judge.formats.icpc import Example, Package, read_examples
+from judge.formats.icpc.writer import add_companions, note_what_is_missing, uuid_of, with_icpc_checkers
+from judge.formats.writing.bundle import Bundle
+from judge.formats.writing.checkers import refuse_scores
+from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
+from judge.formats.writing.statements import (
+    attachments_of,
+    package_of,
+    pictures_of,
+    statements_of,
+    without_folders,
+)
+from judge.formats.writing.subtasks import Subtask, numbered, subtasks_of, total_of
+from judge.model import Aggregation, Case, Problem
+from judge.model.scoring import SAMPLE
+
+_FAILURE_FOLDERS = ("wrong_answer", "time_limit_exceeded", "run_time_error")
+_PARTIAL = "accept_if_any_accepted"  # without it, one failed test would take the group's points
+
+
+def as_legacy(problem: Problem) -> Bundle:
+    refuse_features(problem, {Feature.INTERACTION, Feature.INCLUDED})
+    problem, package, bundle = with_icpc_checkers(problem), package_of(problem), Bundle()
+    if program := problem.cases[0].checker.program:
+        refuse_scores(problem.cases[0].checker)
+        bundle.add_all("output_validators/validator", program.files)
+    _add_config(bundle, problem, package)
+    _add_statements(bundle, problem)
+    add_companions(bundle, problem, without_folders(attachments_of(problem)))
+    subtasks = subtasks_of(problem)
+    _add_data(bundle, problem, subtasks)
+    if package:
+        _add_submissions(bundle, problem, package, total_of(subtasks))
+    note_what_is_missing(bundle, "problem_statement")
+    bundle.notices += notes_on_submissions(replace(problem, code_limit_kib=None))
+    return bundle
+
+
+def _add_config(bundle: Bundle, problem: Problem, package: Package | None) -> None:
+    config, limits = package.config if package else {}, problem.cases[0].limits
+    multiplier, margin = package.time_multipliers if package else (Fraction(2), Fraction(3, 2))
+    credits = config.get("credits", config.get("author"))
+    sources = _as_list(config.get("source"))
+    keywords = config.get("keywords", "")
+    validation = "custom" if problem.cases[0].checker.program else "default"
+    bundle.add_yaml(
+        "problem.yaml",
+        {
+            "name": problem.title,
+            "type": "pass-fail" if problem.pass_fail else "scoring",
+            "uuid": uuid_of(problem, config),
+            "author": _names(credits.get("authors") if isinstance(credits, dict) else credits),
+            "source": _names(sources),
+            "source_url": next(
+                (s.get("url") for s in sources if isinstance(s, dict)), config.get("source_url")
+            ),
+            "license": config.get("license"),
+            "rights_owner": config.get("rights_owner"),
+            "keywords": keywords
+            if isinstance(keywords, str)
+            else " ".join("-".join(k.split()) for k in keywords),
+            "limits": {
+                "time_multiplier": as_number(multiplier),
+                "time_safety_margin": as_number(margin),
+                "memory": limits.memory_mib,
+                "output": limits.output_mib,
+                "code": problem.code_limit_kib,
+            },
+            "validation": validation + " interactive" * problem.interactive,
+            "grading": None if problem.pass_fail else {"show_test_data_groups": True},
+        },
+    )
+    # This version has no key for the time limit. Kattis reads the first file, and DOMjudge the second.
+    bundle.add(".timelimit", f"{limits.cpu_seconds:g}\n")
+    bundle.add("domjudge-problem.ini", f"timelimit='{limits.cpu_seconds:g}'\n")
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _names(value: Any) -> str:
+    return ", ".join(str(item["name"] if isinstance(item, dict) else item) for item in _as_list(value))
+
+
+def _add_statements(bundle: Bundle, problem: Problem) -> None:
+    from judge.formats.writing.latex import as_latex
+
+    for statement in statements_of(problem):
+        name = f"problem_statement/problem.{statement.language}"
+        if statement.suffix == ".md":
+            bundle.add(f"{name}.tex", as_latex(statement.text, statement.title))
+        else:
+            bundle.add(name + statement.suffix, statement.content)
+    for name, content in pictures_of(problem).items():
+        bundle.add(f"problem_statement/{name}", content)
+        if name.lower().endswith((".svg", ".gif")):
+            bundle.notices.append(f"LaTeX cannot show {name}: convert it to PNG or PDF")
+
+
+def _add_data(bundle: Bundle, problem: Problem, subtasks: Sequence[Subtask]) -> None:
+    samples = numbered(problem.samples)
+    if problem.pass_fail:
+        _add_group(bundle, "data/sample", samples, {})
+        _add_group(bundle, "data/secret", subtasks[0].cases, {})
+        return
+    gated = all(SAMPLE in subtask.requires for subtask in subtasks)
+    total = total_of(subtasks)
+    bundle.add_yaml("data/testdata.yaml", _scoring(total, "sum" if gated else "ignore_sample", stop=gated))
+    _add_group(bundle, "data/sample", samples, _scoring(Fraction(0), "sum", stop=gated, each=Fraction(0)))
+    bundle.add_yaml("data/secret/testdata.yaml", _scoring(total, f"sum {_PARTIAL}", stop=False))
+    cases_of = {SAMPLE: () if gated else samples, **{subtask.name: subtask.cases for subtask in subtasks}}
+    for subtask in subtasks:
+        # There are no dependencies: a group holds copies of the tests that it requires.
+        copies = [
+            replace(case, name=f"0-{name}-{case.name}")
+            for name in subtask.requires
+            for case in cases_of[name]
+        ]
+        if subtask.aggregation is Aggregation.MIN:
+            settings = _scoring(subtask.points, "min", stop=True, each=subtask.points)
+        elif copies:
+            raise NotExportableError("a group with partial points that depends on another")
+        else:
+            count = len(subtask.cases) if subtask.aggregation is Aggregation.SUM else 1
+            flags = f"{subtask.aggregation.value} {_PARTIAL}"
+            settings = _scoring(subtask.points, flags, stop=False, each=subtask.points / count)
+        _add_group(bundle, f"data/secret/{subtask.name}", [*copies, *subtask.cases], settings)
+
+
+def _scoring(points: Fraction, flags: str, *, stop: bool, each: Fraction | None = None) -> dict[str, Any]:
+    if each is not None and "sum" in flags and round(each, 6) != each:
+        # No decimal is a third: but the average of tests that are each worth all the points is exact.
+        flags, each = flags.replace("sum", "avg"), points
+    return {
+        "on_reject": "break" if stop else "continue",
+        "grader_flags": flags,
+        "accept_score": None if each is None else as_number(each),
+        "range": f"0 {as_number(points)}",
+    }
+
+
+def _add_group(bundle: Bundle, folder: str, cases: Sequence[Case], settings: dict[str, Any]) -> None:
+    """Flags belong to a folder, so tests that differ in them go into folders of their own."""
+    runs = [(flags, list(run)) for flags, run in groupby(cases, _flags_of)]
+    if len(runs) > 1:
+        if "avg" in settings.get("grader_flags", ""):
+            raise NotExportableError("validator arguments that differ between tests of fractional points")
+        bundle.add_yaml(f"{folder}/testdata.yaml", settings)
+        for number, (_, run) in enumerate(runs, 1):
+            inner = dict(settings)
+            if settings.get("grader_flags", "").startswith("sum"):
+                inner["range"] = f"0 {round(settings['accept_score'] * len(run), 6):g}"
+            _add_group(bundle, f"{folder}/part{number:0{len(str(len(runs)))}}", run, inner)
+        return
+    if cases and (settings or any(runs[0][0].values())):
+        bundle.add_yaml(f"{folder}/testdata.yaml", {**settings, **runs[0][0]})
+    for case in cases:
+        texts = {"hint": case.hint, "desc": case.description}
+        bundle.add(f"{folder}/{case.name}.in", case.input)
+        bundle.add(f"{folder}/{case.name}.ans", case.answer)
+        for extension in filter(texts.get, texts):
+            bundle.add(f"{folder}/{case.name}.{extension}", texts[extension] + "\n")
+
+
+def _flags_of(case: Case) -> dict[str, Any]:
+    if len(case.validator_args) > 1:
+        raise NotExportableError("separate arguments for several input validators")
+    name, args = next(iter(case.validator_args.items()), ("*", ()))
+    if any(len(word.split()) != 1 for word in (*args, *case.checker.args)):
+        raise NotExportableError("a validator argument that is empty or has a space in it")
+    flags = " ".join(args)
+    return {
+        "input_validator_flags": flags if name == "*" else {"name": name, "flags": flags},
+        "output_validator_flags": " ".join(case.checker.args),
+    }
+
+
+def _add_submissions(bundle: Bundle, problem: Problem, package: Package, total: Fraction) -> None:
+    for example in read_examples(problem):
+        folder = _folder_for(example, total, keeps_folders=problem.pass_fail or package.version == "legacy")
+        if folder is None:
+            cause = "the format has no folder for what submissions.yaml expects of it"
+            bundle.notices.append(f"submissions/{example.name} is left out: {cause}")
+            continue
+        source, name = package.tree.root / "submissions" / example.name, example.name.partition("/")[2]
+        if any(f"{path}/".startswith(f"submissions/{folder}/{name}/") for path in bundle.files):
+            name = example.name.replace("/", "_")
+        for inner, path in package.tree.walk(source) if source.is_dir() else [("", source)]:
+            content = package.with_constants(package.tree.source(path), path)
+            bundle.add(f"submissions/{folder}/{name}/{inner}".rstrip("/"), content)
+
+
+def _folder_for(example: Example, total: Fraction, *, keeps_folders: bool) -> str | None:
+    """Here a submission that earns any points has the verdict AC, so its score decides where it goes."""
+    folder = example.name.partition("/")[0]
+    if folder == "accepted" or (keeps_folders and folder in (*_FAILURE_FOLDERS, "partially_accepted")):
+        return folder
+    for expected in example.expectations:
+        if expected.cases is None and expected.score:
+            lowest, highest = expected.score
+            if lowest > 0 and highest < total:
+                return "partially_accepted"
+            if highest == 0 and folder in _FAILURE_FOLDERS:
+                return folder
+    return None

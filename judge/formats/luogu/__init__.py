@@ -1,0 +1,3 @@
+from judge.formats.luogu.reader import read_luogu
+
+__all__ = ["read_luogu"]

@@ -1,0 +1,64 @@
+"""A plain folder of tests, with a judgebox.yaml for what the files alone cannot say."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from judge.base.text import as_number
+from judge.checkers import BUILT_IN
+from judge.formats.plain import manifest
+from judge.formats.plain.reader import MANIFEST, TOTAL
+from judge.formats.writing.bundle import Bundle
+from judge.formats.writing.checkers import TESTLIB, only_checker, standalone_source
+from judge.formats.writing.refusal import Feature, notes_on_submissions, refuse_features
+from judge.formats.writing.statements import add_statements_for_reading
+from judge.formats.writing.subtasks import numbered, shares_equally, subtasks_of, total_of
+from judge.model import Case, Problem
+
+
+def as_plain(problem: Problem) -> Bundle:
+    refuse_features(problem, {Feature.FILE_IO})
+    bundle, subtasks = Bundle(notices=notes_on_submissions(problem)), subtasks_of(problem)
+    needs_groups = not shares_equally(subtasks) or total_of(subtasks) != TOTAL
+    _add_cases(bundle, f"{manifest.SAMPLES}/", numbered(problem.samples))
+    for subtask in subtasks:
+        _add_cases(bundle, f"{subtask.name}/" if needs_groups else "", subtask.cases)
+    groups = [
+        {
+            "name": subtask.name,
+            "points": as_number(subtask.points),
+            "aggregation": subtask.aggregation.value,
+            "requires": subtask.requires,
+        }
+        for subtask in subtasks
+    ]
+    add_manifest(bundle, problem, groups=groups if needs_groups else None)
+    checker = only_checker(problem)
+    if checker.name in BUILT_IN and checker.name != "lines":
+        bundle.add("checker.py", standalone_source(checker, TESTLIB))
+    add_statements_for_reading(bundle, problem)
+    return bundle
+
+
+def add_manifest(bundle: Bundle, problem: Problem, **more: Any) -> None:
+    """judgebox.yaml, and the checker if it is a program."""
+    checker, limits = only_checker(problem), problem.cases[0].limits
+    settings: dict[str, Any] = {"name": checker.name, "args": checker.args}
+    if checker.program:
+        settings |= {"language": checker.program.language, "entry": checker.program.entry}
+        bundle.add_all(manifest.CHECKER_FOLDER, checker.program.files)
+    config = {
+        "version": manifest.VERSION,
+        "id": problem.id,
+        "title": problem.title,
+        "limits": {name: value for name, value in asdict(limits).items() if name != "wall_seconds"},
+        "checker": settings,
+        "file_io": problem.file_io and asdict(problem.file_io),
+    }
+    bundle.add_yaml(MANIFEST, {**config, **more})
+
+
+def _add_cases(bundle: Bundle, prefix: str, cases: Iterable[Case]) -> None:
+    for case in cases:
+        bundle.add(f"{prefix}{case.name}.in", case.input)
+        bundle.add(f"{prefix}{case.name}.ans", case.answer)

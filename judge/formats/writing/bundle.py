@@ -1,0 +1,95 @@
+"""The files of an export or a kit, and writing them as a folder or a zip, all at once or not at all."""
+
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from judge.base.blob import Blob
+from judge.base.errors import InputError
+from judge.base.files import creating_folder, replacing
+from judge.formats.tree import Tree
+
+
+@dataclass
+class Bundle:
+    files: dict[str, Blob] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    zip_folder: str = ""
+    """In a zip, the folder that holds everything."""
+
+    def add(self, name: str, content: Blob | bytes | str) -> None:
+        content = content.encode() if isinstance(content, str) else content
+        self.files[name] = content if isinstance(content, Blob) else Blob(content)
+
+    def add_all(self, folder: str, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            self.add(f"{folder}/{name}", content)
+
+    def add_yaml(self, name: str, document: Mapping[str, Any]) -> None:
+        """Keys whose value is None or empty are left out."""
+        self.add(name, as_yaml(_pruned(document)))
+
+    def copy(self, tree: Tree, folder: str, target: str) -> None:
+        for name, path in tree.walk(folder):
+            self.add(f"{target}/{name}", Blob(path))
+
+    def write(self, out: Path) -> None:
+        check_destination(out)
+        out = Path(os.path.realpath(out))
+        out.parent.mkdir(parents=True, exist_ok=True)
+        if out.suffix.lower() == ".zip":
+            with replacing(out) as draft:
+                self._write_zip(draft)
+            return
+        with creating_folder(out) as draft:
+            for name, content in self.files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                content.save(draft / name)
+                if _is_script(name):
+                    (draft / name).chmod(0o755)
+            if out.is_dir():  # it is empty, but may be someone's working folder: fill it, don't replace it
+                for child in list(draft.iterdir()):
+                    child.rename(out / child.name)
+
+    def _write_zip(self, path: Path) -> None:
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, content in sorted(self.files.items()):
+                # The default date, of 1980, makes the same problem give the same bytes.
+                entry = zipfile.ZipInfo(f"{self.zip_folder}/{name}".lstrip("/"))
+                entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, content.size
+                entry.external_attr = (stat.S_IFREG | (0o755 if _is_script(name) else 0o644)) << 16
+                with archive.open(entry, "w") as stream:
+                    stream.writelines(content.chunks())
+
+
+def as_yaml(document: Any) -> str:
+    return yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=200)
+
+
+def check_destination(out: Path) -> None:
+    if out.exists() and (out.suffix.lower() == ".zip" or not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out}: already exists; remove it, or give another --out")
+
+
+def safe_name(text: str) -> str:
+    """A file name that every judge takes: ASCII letters, digits, `_` and `-`. It may be empty."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    return re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:60].strip("-")
+
+
+def _is_script(name: str) -> bool:
+    return name.rpartition("/")[2] in ("build", "run")
+
+
+def _pruned(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _pruned(item) for key, item in value.items() if item not in (None, "", [], (), {})}
+    return list(map(_pruned, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,56 @@
+"""What a format cannot hold is refused by name: an export must judge as the original does."""
+
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+from typing import TypeVar
+
+from judge.base.errors import InputError
+from judge.model import Problem
+
+T = TypeVar("T")
+
+
+class NotExportableError(InputError):
+    """The message is a noun phrase, until the command's own words are put before it."""
+
+
+class Feature(StrEnum):
+    INTERACTION = "an interactive problem"
+    PASSES = "a multi-pass problem"
+    FILE_IO = "input and output through files"
+    INCLUDED = "files that are included with every submission"
+    ARGUMENTS = "command-line arguments or extra files for a test"
+    SOURCE_RULES = "DMOJ's changes to a submission's source, or its ban on big numbers"
+    LIMITS = "limits that differ between tests"
+
+
+def refuse_features(problem: Problem, allowed: Collection[Feature] = ()) -> None:
+    used = {
+        Feature.INTERACTION: problem.interactive,
+        Feature.PASSES: problem.passes > 1,
+        Feature.FILE_IO: problem.file_io is not None,
+        Feature.INCLUDED: bool(problem.included),
+        Feature.ARGUMENTS: any(case.args or case.files for case in problem.cases),
+        Feature.SOURCE_RULES: bool(problem.preamble) or problem.no_big_numbers,
+        Feature.LIMITS: len({case.limits for case in problem.cases}) > 1,
+    }
+    for feature, is_used in used.items():
+        if is_used and feature not in allowed:
+            raise NotExportableError(feature.value)
+
+
+def the_same(values: Iterable[T], what: str) -> T:
+    first, *others = values
+    if any(other != first for other in others):
+        raise NotExportableError(f"{what} that differ between tests")
+    return first
+
+
+def notes_on_submissions(problem: Problem) -> list[str]:
+    """For the rules that the target keeps in its site's settings, outside the package."""
+    notes = []
+    if problem.languages is not None:
+        notes.append(f"allow only these languages on the site: {', '.join(problem.languages)}")
+    if problem.code_limit_kib is not None:
+        notes.append(f"set the limit of {problem.code_limit_kib} KiB of source code on the site")
+    return notes

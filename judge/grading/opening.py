@@ -1,0 +1,22 @@
+"""Making a problem ready for judging."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from judge.formats import read_problem
+from judge.formats.catalog import locate_problem
+from judge.grading.overrides import NO_OVERRIDES, Overrides, apply_overrides
+from judge.model import Problem
+from judge.sandbox import Sandbox
+
+
+def open_problem(spec: str | Path, sandbox: Sandbox, overrides: Overrides = NO_OVERRIDES) -> Problem:
+    """Read a problem, hide it from what runs in the sandbox, and settle its limits."""
+    path = locate_problem(spec)
+    problem = read_problem(path)
+    sandbox.hide(path, problem.root or path)
+    if problem.infer_time_limit and overrides.time_limit is None:
+        from judge.grading.time_limit import infer_time_limit
+
+        overrides = replace(overrides, time_limit=infer_time_limit(problem, sandbox))
+    return apply_overrides(problem, overrides)

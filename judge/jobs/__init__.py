@@ -1,0 +1,1 @@
+"""Many submissions: grading them here or on workers, and keeping the results."""

@@ -1,0 +1,32 @@
+"""Gives a problem the limits that a contest is graded under, the same in every run."""
+
+from dataclasses import replace
+
+from judge.base.blob import digest_of
+from judge.grading.overrides import Overrides, apply_overrides
+from judge.jobs.execution import Executor
+from judge.jobs.keys import key_problem, key_program
+from judge.jobs.store import Store
+from judge.model import Problem
+
+
+def with_final_limits(problem: Problem, overrides: Overrides, executor: Executor, store: Store) -> Problem:
+    """An inferred time limit is stored: measured afresh, it could differ and void every result."""
+    if not problem.infer_time_limit or overrides.time_limit is not None:
+        return apply_overrides(problem, overrides)
+    key = _inference_key(problem)
+    if (seconds := store.time_limit(key)) is None:
+        seconds = executor.infer_time_limit(problem)
+        store.add_time_limit(key, problem.id, seconds)
+    notice = f"the package gives no time limit; {seconds:g} s follows from its example submissions"
+    problem = replace(problem, notices=(*problem.notices, notice))
+    return apply_overrides(problem, replace(overrides, time_limit=seconds))
+
+
+def _inference_key(problem: Problem) -> str:
+    from judge.formats.icpc import Package, read_examples
+
+    package = Package(problem)
+    examples = (key_program(example.program) + example.name for example in read_examples(problem))
+    rule = f"{package.time_multipliers} {package.time_resolution}"
+    return digest_of(key_problem(problem).key, rule, *examples)

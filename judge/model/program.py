@@ -1,0 +1,36 @@
+"""A program, and the limits that it runs under."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 1.5
+    memory_mib: int = 512
+    output_mib: int = 16
+    wall_seconds: float | None = None
+    """None follows the CPU limit: see `wall_limit`."""
+
+    @property
+    def wall_limit(self) -> float:
+        return self.wall_seconds or 2 * self.cpu_seconds + 1
+
+
+DEFAULT_LIMITS = Limits()
+COMPILE_LIMITS = Limits(cpu_seconds=30, memory_mib=2048, output_mib=8)
+TOOL_LIMITS = Limits(cpu_seconds=60, memory_mib=2048, output_mib=8)
+
+
+@dataclass(frozen=True)
+class Program:
+    """Source code, held by value, so that it can be stored, sent or changed before it is built."""
+
+    name: str
+    """What its author calls it; messages use this name."""
+    language: str
+    """A language id. `script` is a folder with an ICPC `build` or `run` script."""
+    files: Mapping[str, bytes]
+    """Contents by relative POSIX path."""
+    entry: str | None = None
+    """The main file, where there are several."""

@@ -1,0 +1,75 @@
+"""What judging finds: of one output, one case, one group and one submission."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    SKIP = "SKIP"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What a checker, or a failed run, says of one output."""
+
+    verdict: Verdict
+    message: str = ""
+    """One line that quotes neither test data nor output, so that anyone may see it."""
+    details: tuple[str, ...] = ()
+    """Lines that may quote both. Control characters are already made visible."""
+    share: Fraction | None = None
+    """The part of the case's score that was earned, if the checker gave one."""
+    points: Fraction | None = None
+    """The score itself, if the checker gave one."""
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    name: str
+    verdict: Verdict
+    score: Fraction = Fraction(0)
+    max_score: Fraction | None = Fraction(0)
+    cpu_ms: float = 0
+    wall_ms: float = 0
+    memory_kib: int = 0
+    message: str = ""
+    """As in Judgement: safe to show for a secret case."""
+    details: tuple[str, ...] = ()
+    """As in Judgement: may quote secret data."""
+    rerun: bool = False
+    """The first run was too close to call, and these figures are of a second run, alone."""
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    name: str
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction | None
+    cases: tuple[str, ...]
+    """The names of the cases directly in the group."""
+
+
+@dataclass(frozen=True)
+class Report:
+    problem: str
+    language: str
+    sandbox: str
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction | None
+    cases: tuple[CaseResult, ...] = ()
+    groups: tuple[GroupResult, ...] = ()
+    compile_log: str = ""
+    toolchain: str = ""
+    message: str = ""
+    """The cause of a JE that belongs to no single case."""

@@ -1,0 +1,170 @@
+"""Generates, validates and answers inputs with a package's own programs, in the sandbox."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from judge.base.blob import EMPTY, Blob
+from judge.base.errors import PackageError
+from judge.checkers.external import validate_input
+from judge.formats.icpc import (
+    Example,
+    InputValidator,
+    ValidationCases,
+    read_examples,
+    read_input_validators,
+    read_validation_cases,
+)
+from judge.grading import run_solution
+from judge.grading.failures import judge_run
+from judge.languages import Executable, build
+from judge.languages.preparing import prepare_program
+from judge.model import TOOL_LIMITS, Case, Limits, Problem, Program
+from judge.sandbox import Sandbox
+from testgen.errors import BuildError
+from testgen.plan import PLAN_FILE, GeneratorLine, Plan
+from testgen.programs import describe, load_generator, run_generator
+
+
+class Generators:
+    """The generators of a plan, each read and built once. Threads may share it."""
+
+    def __init__(self, plan: Plan, sandbox: Sandbox) -> None:
+        self._plan = plan
+        self._sandbox = sandbox
+        self._programs: dict[str, Program] = {}
+        self._executables: dict[str, Executable] = {}
+        self._lock = threading.RLock()
+
+    def program(self, line: GeneratorLine) -> Program:
+        with self._lock:
+            if line.generator not in self._programs:
+                path = self._plan.root / "generators" / line.generator
+                self._programs[line.generator] = load_generator(path, self._plan.libraries)
+            return self._programs[line.generator]
+
+    def generate(self, line: GeneratorLine, seed: int) -> Blob:
+        with self._lock:
+            if line.generator not in self._executables:
+                self._executables[line.generator] = build(self.program(line), self._sandbox)
+        return run_generator(self._executables[line.generator], line.args, seed, self._sandbox)
+
+
+class SetterPrograms:
+    """A problem's generators, validators and solutions. Threads may share it.
+
+    Without a plan there are no generators, and the first accepted example submission gives the answers.
+    """
+
+    def __init__(self, problem: Problem, sandbox: Sandbox, plan: Plan | None = None) -> None:
+        self.problem = problem
+        self.sandbox = sandbox
+        self.plan = plan
+        self.schema = None
+        if plan and plan.input_schema:
+            from testgen.input_schema import InputSchema  # jsonschema is slow to import
+
+            self.schema = InputSchema(plan.input_schema)
+        self._is_icpc = problem.format.startswith("icpc")
+        self._generators = Generators(plan, sandbox) if plan else None
+
+    def generate(self, line: GeneratorLine, seed: int) -> Blob:
+        if self._generators is None:
+            raise PackageError(f"{self.problem.id} has no {PLAN_FILE}, and so no generators")
+        return self._generators.generate(line, seed)
+
+    def case_for(self, content: Blob, like: Case | None = None) -> Case:
+        """A case that is validated, limited and checked as `like` is, or as the plan's `stress_like`."""
+        return replace(
+            like or self.model_case,
+            name="fresh",
+            input=content,
+            answer=EMPTY,
+            public=True,
+            hint="",
+            description="",
+            requires=(),
+        )
+
+    @cached_property
+    def model_case(self) -> Case:
+        if self.plan is None or self.plan.stress_like is None:
+            return self.problem.cases[-1]
+        for case in self.problem.cases:
+            if case.name == self.plan.stress_like:
+                return case
+        raise PackageError(f"{self.plan.root / PLAN_FILE}: stress_like: no test is {self.plan.stress_like}")
+
+    @cached_property
+    def validators(self) -> Sequence[InputValidator]:
+        return read_input_validators(self.problem) if self._is_icpc else ()
+
+    @cached_property
+    def examples(self) -> Sequence[Example]:
+        return read_examples(self.problem) if self._is_icpc else ()
+
+    @cached_property
+    def validation(self) -> ValidationCases:
+        return read_validation_cases(self.problem) if self._is_icpc else ValidationCases((), (), ())
+
+    @property
+    def valid_cases(self) -> list[Case]:
+        """The tests, and the cases that test the checker."""
+        outputs = (*self.validation.invalid_output, *self.validation.valid_output)
+        return [*self.problem.cases, *(case for case, _ in outputs)]
+
+    def complaint(self, case: Case) -> str | None:
+        """What is wrong with the input, or None if it is valid."""
+        complaint = self.schema.complaint(case.input) if self.schema else None
+        return complaint or validate_input(self.validators, case, self.sandbox)
+
+    @property
+    def is_dialogue(self) -> bool:
+        """The output validator then decides alone, and no solution can write an answer."""
+        return self.problem.interactive or self.problem.passes > 1
+
+    def answer(self, case: Case) -> Case:
+        """The case, with the solution's output as its answer."""
+        if self.is_dialogue:
+            return case
+        limits = answer_limits(case.limits)
+        run = run_solution(self.problem, replace(case, limits=limits), self.solution, self.sandbox)
+        if failure := judge_run(run, limits, self.solution):
+            raise BuildError(f"the solution {self.solution_program.name} failed: {describe(failure)}")
+        return replace(case, answer=run.stdout)
+
+    @cached_property
+    def solution_program(self) -> Program:
+        if self.plan:
+            return self._solver(self.plan, self.plan.solution)
+        for example in self.examples:
+            if example.name.startswith("accepted/"):
+                return prepare_program(self.problem, example.program)
+        raise PackageError(f"{self.problem.id} has no plan, and no submission in submissions/accepted/")
+
+    @cached_property
+    def naive_program(self) -> Program | None:
+        return self._solver(self.plan, self.plan.naive) if self.plan and self.plan.naive else None
+
+    @cached_property
+    def solution(self) -> Executable:
+        return self.executable(self.solution_program)
+
+    def executable(self, program: Program) -> Executable:
+        return build(program, self.sandbox, limits=self.problem.compile_limits)
+
+    def _solver(self, plan: Plan, path: Path) -> Program:
+        """An example submission is read as one, with its constants and its language."""
+        found = (each.program for each in self.examples if plan.root / "submissions" / each.name == path)
+        return prepare_program(self.problem, next(found, None) or load_generator(path, plan.libraries))
+
+
+def answer_limits(limits: Limits) -> Limits:
+    """Limits for making an answer: a busy machine must not fail a build, but the answer must fit."""
+    return Limits(
+        cpu_seconds=max(TOOL_LIMITS.cpu_seconds, 4 * limits.cpu_seconds),
+        memory_mib=max(TOOL_LIMITS.memory_mib, limits.memory_mib),
+        output_mib=limits.output_mib,
+    )

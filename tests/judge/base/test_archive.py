@@ -1,0 +1,137 @@
+import os
+import stat
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge.base import archive
+from judge.base.archive import unpack
+from judge.base.cache import cache_folder
+from judge.base.errors import InputError
+from judge.formats.textfiles import clean_file
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+def make_zip(path, entries, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as target:
+        for name, content in entries.items():
+            target.writestr(name, content)
+    return path
+
+
+def with_mode(name, mode):
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = mode << 16
+    return entry
+
+
+def listing(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def age_cache(name):
+    for entry in cache_folder(name).iterdir():
+        os.utime(entry, (0, 0))
+
+
+def test_unused_zips_are_evicted(tmp_path):
+    old, used = (make_zip(tmp_path / f"{name}.zip", {"1.in": name}) for name in ("old", "used"))
+    old_folder, used_folder = unpack(old), unpack(used)
+    age_cache("zips")
+    unpack(used)
+    assert (old_folder.exists(), listing(used_folder)) == (False, ["1.in"])
+    assert listing(unpack(old)) == ["1.in"]
+
+
+def test_unused_clean_copies_are_evicted(tmp_path):
+    for name in ("old", "used"):
+        (tmp_path / name).write_bytes(f"{name}\r\n".encode() * 1000)
+        clean_file(tmp_path / name)
+    age_cache("cleaned")
+    assert clean_file(tmp_path / "used")[0].read() == b"used\n" * 1000
+    assert len(list(cache_folder("cleaned").glob("[!.]*"))) == 1
+
+
+def test_junk_and_the_wrapping_folder_go(tmp_path):
+    names = ["sum/", "sum/1.in", "sum\\more\\2.in", "sum/.DS_Store", "__MACOSX/sum/._1.in", ".DS_Store"]
+    path = make_zip(tmp_path / "tests.zip", dict.fromkeys(names, ""))
+    assert (unpack(path).name, listing(unpack(path))) == ("sum", ["1.in", "more/2.in"])
+    whole = unpack(path, unwrap=False)
+    assert (whole.name, listing(whole)) == ("tests", ["sum/1.in", "sum/more/2.in"])
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("张三.cpp", "gbk"),
+        ("王喆.cpp", "gbk"),
+        ("Nguyễn.py", "utf-8"),
+        ("Müller.c", "cp437"),
+        ("José.c", "cp437"),
+    ],
+)
+def test_names_whose_encoding_is_not_stated(tmp_path, name, encoding):
+    raw = name.encode(encoding)
+    path = make_zip(tmp_path / "a.zip", {"Q" * len(raw): "x"})
+    path.write_bytes(path.read_bytes().replace(b"Q" * len(raw), raw))
+    assert listing(unpack(path)) == [name]
+
+
+def test_scripts_stay_executable_and_nothing_more(tmp_path):
+    folder = unpack(make_zip(tmp_path / "a.zip", {with_mode("run", 0o104777): "x"}))
+    assert stat.S_IMODE((folder / "run").stat().st_mode) == 0o755
+
+
+def test_a_changed_zip_is_unpacked_again(tmp_path):
+    for content in ("old", "new"):
+        assert (unpack(make_zip(tmp_path / "a.zip", {"1.in": content})) / "1.in").read_text() == content
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ({"a/../../x": ""}, r"'a/\.\./\.\./x' leads outside"),
+        ({"..\\x": ""}, "leads outside"),
+        ({"/x": ""}, "'/x' leads outside"),
+        ({"C:\\x": ""}, "leads outside"),
+        ({with_mode("1.ans", stat.S_IFLNK | 0o777): "1.in"}, "'1.ans' is a link"),
+        ({"a": "", "a/b": ""}, "'a/b' has the name of another"),
+        ({"a/b": "", "a//b": ""}, "has the name of another"),
+        ({"d/" * 100 + "x": ""}, "too long a name"),
+        ({"\x1b[2J/../x": ""}, r"'\\x1b\[2J"),
+        ({"zeros": bytes(3 << 20)}, "'zeros' makes it expand to more than 1 MiB"),
+    ],
+)
+def test_refusal_names_the_entry_and_leaves_nothing(tmp_path, monkeypatch, entries, cause):
+    monkeypatch.setattr(archive, "FREE_BYTES", 1 << 20)
+    with pytest.raises(InputError, match=cause):
+        unpack(make_zip(tmp_path / "a.zip", {"fine": "", **entries}))
+    assert listing(tmp_path) == ["a.zip"]
+
+
+def test_unbounded_compression_methods_are_refused(tmp_path):
+    with pytest.raises(InputError, match="other than deflate"):
+        unpack(make_zip(tmp_path / "a.zip", {"1.in": "1"}, zipfile.ZIP_BZIP2))
+
+
+def test_damage_is_reported_and_never_unpacked(tmp_path):
+    whole = make_zip(tmp_path / "a.zip", {"é.in": "abc" * 30, "b/1.out": "x"}).read_bytes()
+
+    @settings(max_examples=300)
+    @given(st.integers(0, len(whole) - 1), st.integers(0, 255))
+    def check(place, byte):
+        (tmp_path / "b.zip").write_bytes(whole[:place] + bytes([byte]) + whole[place + 1 :])
+        try:
+            folder = unpack(tmp_path / "b.zip")
+        except InputError as error:
+            assert "b.zip" in str(error)
+        else:
+            assert {(folder / name).read_text() for name in listing(folder)} <= {"abc" * 30, "x"}
+
+    check()

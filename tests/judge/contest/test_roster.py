@@ -1,0 +1,161 @@
+import csv
+import io
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.base.errors import InputError
+from judge.contest.enrolment import enrol
+from judge.contest.layouts import Sender
+from judge.contest.roster import Person, read_roster
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, senders=(), encoding=None):
+        path = tmp_path / "class.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return [(person.id, person.name) for person in read_roster(path, senders, encoding).people]
+
+    return read
+
+
+def in_cp1258(text):
+    """Windows writes a Vietnamese tone as a mark of its own."""
+    tones = "\u0300\u0301\u0303\u0309\u0323"
+    letters = (unicodedata.normalize("NFD", letter) for letter in text)
+    return "".join(
+        unicodedata.normalize("NFC", "".join(part for part in letter if part not in tones))
+        + "".join(part for part in letter if part in tones)
+        for letter in letters
+    ).encode("cp1258")
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk"])
+def test_separators_and_encodings(read, separator, encoding):
+    text = 'id/name\r\n007/张三\r\n12/"Li, Si"\r\n'.replace("/", separator)
+    assert read(text.encode(encoding)) == [("007", "张三"), ("12", "Li, Si")]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["José Muñoz", "Müller", "Françoise"], "cp1252"),
+        (["Nguyễn Văn An", "Trần Thị Bình", "Đỗ Hương"], "cp1258"),
+        (["Иванов Пётр", "Смирнова Анна"], "cp1251"),
+        (["Łukasz Wójcik", "Jiří Dvořák"], "cp1250"),
+        (["陳大文", "林志玲", "王小明"], "cp950"),
+        (["山田 太郎", "佐藤 花子"], "cp932"),
+        (["王芳", "刘喆", "欧阳修"], "gbk"),
+    ],
+)
+def test_a_code_page_is_told_by_its_names(read, names, encoding):
+    text = "name\n" + "\n".join(names)
+    content = in_cp1258(text) if encoding == "cp1258" else text.encode(encoding)
+    assert [name for _, name in read(content)] == names
+
+
+def test_the_senders_or_the_grader_settle_a_doubtful_encoding(read):
+    content = "name\n김민수\n".encode("cp949")
+    assert read(content, senders=["김민수"]) == read(content, encoding="cp949") == [("", "김민수")]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("高一(3)班名单,,\n,,\n序号,姓名,学号\n1,张三,2024001\n,,\n", ("2024001", "张三")),
+        ("STT;MSSV;Họ và tên đệm;Tên\n1;B20;Nguyễn Văn;An\n", ("B20", "Nguyễn Văn An")),
+        ('sep=;\nName;ID\nAnn Lee;="007"\n', ("007", "Ann Lee")),
+        ("Name;Vorname;Matrikelnummer\nLee;Ann;7\n", ("7", "Lee Ann")),
+        (
+            "First name,Last name,ID number,Email address\nAnn,Lee,,ann@example.org\n",
+            ("ann@example.org", "Ann Lee"),
+        ),
+        ('Student,ID,SIS User ID\n  Points Possible,,\n"Lee, Ann",55,S7\n', ("S7", "Lee, Ann")),
+        ("1,2024001,Ann Lee\n", ("2024001", "Ann Lee")),
+        ("student,name\ns1,Ann Lee\n", ("s1", "Ann Lee")),
+        ("id,name\r7,Ann\r7,Ann\r", ("7", "Ann")),
+    ],
+)
+def test_sheets_as_schools_keep_them(read, content, expected):
+    assert read(content) == [expected]
+
+
+def test_a_bare_list_is_read_only_if_its_first_line_is_surely_no_heading(read):
+    assert read("ann\nbob\n", senders=["Ann"]) == [("", "ann"), ("", "bob")]
+    with pytest.raises(InputError, match=r"class\.csv: no column is headed .* Opiskelija"):
+        read("Opiskelija\nann\n", senders=["ann"])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "lists nobody"),
+        ("id,name\n", "lists nobody"),
+        (b"PK\x03\x04", "save the roster as CSV"),
+        ("id,name\n1,Ann\n1,Bob\n", "lines 2 and 3 have the same id, 1"),
+        ("id,name\n2.02401E+11,Ann\n", "line 2: Excel has rounded"),
+        ('id,name\n1,"Ann\n2,Bob\n3,Cy\n', "never closed"),
+        (b"\xff\xfeA", "not text in a known encoding"),
+        pytest.param(b"a" * (17 << 20), "at most 16 MiB", id="huge"),
+    ],
+)
+def test_a_bad_roster_is_refused_with_its_cause(read, content, cause):
+    with pytest.raises(InputError, match=f"class.csv: .*{cause}"):
+        read(content)
+
+
+@given(st.lists(st.text('aá张ễ,;"|=<', min_size=1, max_size=6), min_size=1), st.sampled_from(",;\t"))
+def test_whatever_csv_writes_is_read_back(tmp_path_factory, names, separator):
+    people = [(f"{number:03}", f"x{name}") for number, name in enumerate(names)]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("id", "name"), *people])
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    path.write_bytes(text.getvalue().encode())
+    assert [(person.id, person.name) for person in read_roster(path).people] == people
+
+
+PEOPLE = [
+    Person("Nguyễn Văn Đức", "007"),
+    Person("张三", "2024001"),
+    Person("Ann Lee", "1", ("alee",)),
+    Person("Bo Kim", "12", ("Participant 77",)),
+    Person("Bo Kim", "13"),
+]
+
+
+def sender(name, number=""):
+    return Sender(name, number, label=f"{name} {number}".strip())
+
+
+@pytest.mark.parametrize(
+    ("who", "id"),
+    [
+        (sender("007"), "007"),
+        (sender("7"), "007"),
+        (sender("nguyen_van_duc"), "007"),
+        (sender("2024001_张三"), "2024001"),
+        (sender("张三 (1)"), "2024001"),
+        (sender("ALEE"), "1"),
+        (sender("leeann", "12"), "1"),
+        (sender("Participant", "77"), "12"),
+        (sender("kimbo", "13"), "13"),
+        (sender("Bo Kim"), None),
+        (sender("007_张三"), None),
+        (sender("Stranger", "12"), None),
+    ],
+)
+def test_who_a_sender_is(who, id):
+    enrolment = enrol([who], PEOPLE)
+    assert [person.id for person in enrolment.people.values()] == ([id] if id else [])
+    assert len(enrolment.absent) == len(PEOPLE) - bool(id)
+    assert len(enrolment.notices) == (not id)
+
+
+def test_two_people_never_share_a_row():
+    enrolment = enrol([sender("Lê An"), sender("Lệ An")], [Person("Lệ An")])
+    assert list(enrolment.people) == ["Lệ An"]
+    assert enrol([sender("Lê An"), sender("Lệ An")], [Person("Le An")]).people == {}

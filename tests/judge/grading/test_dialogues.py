@@ -1,0 +1,157 @@
+"""Interactive and multi-pass problems."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from judge.formats import read_problem
+from judge.grading.overrides import Overrides, apply_overrides
+from judge.model import Limits, Verdict
+from tests.judge.formats.packages import graded, icpc, pairs, read, write
+from tests.support import judge, require
+
+# Asks for the double of the input's number.
+DOUBLER = """
+import sys
+number = int(open(sys.argv[1]).read())
+print(number, flush=True)
+sys.exit(42 if sys.stdin.readline().strip() == str(2 * number) else 43)
+"""
+RIGHT = "print(2 * int(input()), flush=True)\n"
+WRONG = "input(); print(0, flush=True)\n"
+QUICK = {"time_limit": 0.5, "time_resolution": 0.5}
+
+
+def interactive(root, interactor=DOUBLER, **config):
+    config = {"type": "interactive", "limits": QUICK, **config}
+    return read_problem(icpc(root, {"output_validator/v.py": interactor}, **config))
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        (RIGHT, "AC"),
+        (RIGHT + "print('x' * 200_000)", "AC"),
+        ("print(2 * int(open('/dev/stdin').readline()))", "AC"),
+        (WRONG, "WA"),
+        (WRONG + "input()", "WA"),
+        (WRONG + "while True: print(1, flush=True)", "WA"),
+        (WRONG + "while True: pass", "WA"),
+        ("pass", "WA"),
+        ("raise SystemExit(1)", "RE"),
+        (RIGHT + "raise SystemExit(1)", "RE"),
+        ("while True: pass", "TLE"),
+        (RIGHT + "while True: pass", "TLE"),
+    ],
+)
+def test_whoever_fails_first_decides(tmp_path, sandbox, source, verdict):
+    assert graded(interactive(tmp_path), source, sandbox).verdict == verdict
+
+
+@pytest.mark.parametrize(("reply", "verdict"), [('puts("0"); fflush(stdout); getchar();', "WA"), ("", "RE")])
+def test_the_order_of_two_quick_endings_is_no_race(tmp_path, sandbox, reply, verdict):
+    require("gcc")
+    files = pairs(*(f"data/secret/{number}" for number in range(30 if reply else 4)))
+    files["output_validator/v.c"] = "#include <stdio.h>\nint main() { getchar(); return 43; }"
+    problem = read_problem(icpc(tmp_path, files, type="interactive"))
+    report = graded(problem, f"#include <stdio.h>\nint main() {{ {reply} return 1; }}", sandbox, "a.c")
+    assert {result.verdict for result in report.cases} == {verdict}
+
+
+def test_a_missing_flush_is_pointed_out(tmp_path, sandbox):
+    (result,) = graded(interactive(tmp_path), "input(); input()", sandbox).cases
+    assert (result.verdict, "flush" in result.message) == (Verdict.TLE, True)
+
+
+def test_an_interactor_may_write_to_a_submission_that_has_left(tmp_path, sandbox):
+    problem = interactive(tmp_path, "import sys; sys.stdin.read(); print('x' * 500_000); sys.exit(42)")
+    assert graded(problem, "pass", sandbox).verdict is Verdict.AC
+
+
+def test_an_interactor_may_end_the_input_and_then_listen(tmp_path, sandbox):
+    problem = interactive(tmp_path, "import os; os.write(1, b'ab'); os.close(1); os._exit(40 + int(input()))")
+    assert graded(problem, "import sys; print(len(sys.stdin.read()))", sandbox).verdict is Verdict.AC
+
+
+def test_a_slow_interactor_does_not_make_the_submission_late(tmp_path, sandbox):
+    slow = "import time\nwhile time.process_time() < 1.5: pass\n" + DOUBLER
+    problem = interactive(tmp_path, slow, limits={"time_limit": 0.2, "time_resolution": 0.2})
+    assert graded(problem, RIGHT, sandbox).verdict is Verdict.AC
+
+
+@pytest.mark.parametrize("interactor", ["1 / 0", "pass", "while True: pass"])
+def test_a_broken_interactor_is_a_judge_error(tmp_path, sandbox, interactor):
+    problem = replace(interactive(tmp_path, interactor), checker_limits=Limits(0.3))
+    assert graded(problem, RIGHT, sandbox).verdict is Verdict.JE
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.py", "import os; print(2); os.read(0, 1)"),
+        ("a.c", '#include <stdio.h>\n#include <unistd.h>\nint main() { char c; puts("2"); read(0, &c, 1); }'),
+    ],
+)
+def test_dmojs_unbuffered_problems_need_no_flush(tmp_path, sandbox, name, source):
+    require("gcc")
+    config = {"interactive": {"files": "i.py"}, "unbuffered": True, "test_cases": [{"points": 3}]}
+    problem = read(tmp_path, {"init.yml": config, "i.py": "raise SystemExit(input() != '2')"})
+    assert graded(problem, source, sandbox, name).score == 3
+
+
+MARK = "def registerInteraction(): pass\n"
+TESTLIB_STYLE = """
+import sys
+number = int(open(sys.argv[1]).read())
+print(number, flush=True)
+right = input() == str(2 * number)
+print("ok " if right else "wrong answer ", file=sys.stderr)
+sys.exit(not right)
+"""
+
+
+def test_a_hydro_interactor(tmp_path, sandbox):
+    config = {"type": "interactive", "interactor": "i.py"}
+    problem = read(tmp_path, {**pairs("1"), "config.yaml": config, "i.py": TESTLIB_STYLE})
+    assert [graded(problem, source, sandbox).score for source in (RIGHT, WRONG)] == [100, 0]
+
+
+def test_the_checker_option_takes_an_interactor(tmp_path):
+    interactor = MARK + TESTLIB_STYLE
+    write(tmp_path, {**pairs("t/1"), "i.py": interactor, "a.py": RIGHT})
+    done = judge("run", tmp_path / "t", tmp_path / "a.py", "--checker", tmp_path / "i.py", "--json")
+    assert json.loads(done.stdout)["score"] == 100
+
+
+def test_what_an_interactor_leaves_for_a_checker_must_match_the_answer(tmp_path, sandbox):
+    interactor = "import sys; print(1, flush=True); open(sys.argv[2], 'w').write(input())\n"
+    write(tmp_path, {"t/1.in": "", "t/1.ans": "2", "i.py": interactor + MARK})
+    problem = apply_overrides(read_problem(tmp_path / "t"), Overrides(checker=str(tmp_path / "i.py")))
+    assert [graded(problem, source, sandbox).verdict for source in (RIGHT, WRONG)] == ["AC", "WA"]
+
+
+# Has the number doubled until it is 8, and keeps count in the feedback folder.
+RELAY = """
+import sys
+number, folder = int(open(sys.argv[1]).read()), sys.argv[3]
+print(number, flush=True)
+print("pass", file=open(folder + "judgemessage.txt", "a"), flush=True)
+if int(input()) != 2 * number:
+    sys.exit(43)
+if number < 4:
+    print(2 * number, file=open(folder + "nextpass.in", "w"), flush=True)
+sys.exit(42)
+"""
+
+
+@pytest.mark.parametrize("kind", [["multi-pass"], ["multi-pass", "interactive"]])
+def test_passes_follow_each_other(tmp_path, sandbox, kind):
+    def result_of(source, passes):
+        problem = interactive(tmp_path, RELAY, type=kind, limits={**QUICK, "validation_passes": passes})
+        return graded(problem, source, sandbox).cases[0]
+
+    assert result_of(RIGHT, 3).verdict is Verdict.AC
+    assert result_of(RIGHT, 2).verdict is Verdict.JE
+    wrong = result_of("print(int(input()) + 1)", 3)
+    assert (wrong.verdict, wrong.message[:7], wrong.details[:2]) == (Verdict.WA, "pass 2:", ("pass", "pass"))

@@ -1,0 +1,120 @@
+"""How runs that end badly are explained, with real programs."""
+
+from dataclasses import replace
+
+import pytest
+
+from judge.base.errors import CompileError
+from judge.formats.plain.reader import read_plain
+from judge.grading.failures import explain_compile_log, hint_for_no_output, judge_run
+from judge.languages import build, make_program
+from judge.model import FileIo, Limits
+from judge.sandbox import RunResult
+from tests.support import require, write_tree
+
+LIMITS = Limits(cpu_seconds=5, memory_mib=128, output_mib=1, wall_seconds=60)
+
+
+def judged(sandbox, name, source, **limits):
+    executable, chosen = build(make_program(name, source.encode()), sandbox), replace(LIMITS, **limits)
+    return judge_run(sandbox.run(executable.command(chosen)), chosen, executable)
+
+
+def test_a_good_run_is_left_to_the_checker(sandbox):
+    assert judged(sandbox, "a.py", "import sys; print('noise', file=sys.stderr)") is None
+
+
+@pytest.mark.parametrize(
+    ("source", "limits", "verdict", "words"),
+    [
+        ("raise SystemExit(3)", {}, "RE", "exit status 3"),
+        ("while True: pass", {"cpu_seconds": 0.2}, "TLE", "s of CPU time, over the 0.2 s allowed"),
+        ("import time; time.sleep(60)", {"wall_seconds": 2}, "TLE", "it was idle"),
+        ("x = b'x' * (300 << 20)", {}, "MLE", "MiB of memory, over the 128 MiB allowed"),
+        ("x = bytearray(1 << 60)", {}, "MLE", "128 MiB allowed"),
+        ("while True: print('y' * 999)", {}, "OLE", "more than the 1 MiB allowed"),
+    ],
+)
+def test_verdict_and_message(sandbox, source, limits, verdict, words):
+    judgement = judged(sandbox, "a.py", source, **limits)
+    assert judgement.verdict == verdict
+    assert words in judgement.message
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("*(volatile int *)0 = 1;", "invalid memory access"),
+        ("raise(SIGFPE);", "division by zero"),
+        ("abort();", "failed assertion"),
+    ],
+)
+def test_signals_in_plain_words(sandbox, body, words):
+    require("gcc")
+    judgement = judged(
+        sandbox, "a.c", f"#include <signal.h>\n#include <stdlib.h>\nint main(void) {{ {body} }}"
+    )
+    assert judgement.verdict == "RE"
+    assert words in judgement.message and "(signal SIG" in judgement.message
+
+
+def test_end_of_the_traceback_is_in_the_details_only(sandbox):
+    source = "import sys\nprint('noise\\n' * 5000, file=sys.stderr)\nraise ValueError('data \\x1b[2J')"
+    judgement = judged(sandbox, "bài 1.py", source)
+    assert "data" not in judgement.message
+    assert judgement.details[-1] == "ValueError: data \\x1b[2J"
+    assert any('"bài 1.py", line 3' in line for line in judgement.details)
+    assert len(judgement.details) <= 6
+
+
+def test_a_java_exception_is_shown_from_its_start(sandbox):
+    require("javac")
+    source = "class A { static int f(int n) { return n == 0 ? 1 / n : f(n - 1); } "
+    judgement = judged(
+        sandbox, "A.java", source + "public static void main(String[] a) { f(50); } }", memory_mib=512
+    )
+    assert "ArithmeticException" in judgement.details[0]
+
+
+def test_compile_log_shows_the_first_errors(sandbox):
+    require("gcc")
+    source = "#warning noise\n" * 30 + "".join(
+        f"int f{n}(void) {{ return missing{n}; }}\n" for n in range(40)
+    )
+    with pytest.raises(CompileError) as caught:
+        build(make_program("my file.c", source.encode()), sandbox)
+    shown = explain_compile_log(caught.value.log)
+    assert shown.startswith("my file.c:31:")
+    assert "missing2" in shown and "missing3" not in shown
+    assert shown.endswith("more lines")
+
+
+def test_compile_log_leaves_out_the_notes_on_libraries(sandbox):
+    require("g++")
+    source = b'#include <vector>\nint main() { std::vector<int>().push_back("x"); }'
+    with pytest.raises(CompileError) as caught:
+        build(make_program("a.cpp", source), sandbox)
+    shown = explain_compile_log(caught.value.log)
+    assert "push_back" in shown
+    assert "note: candidate" in caught.value.log and "note: candidate" not in shown
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        ("a.cpp", 'int main() { freopen("SUM.INP", "r", stdin); }', "opens the file SUM.INP"),
+        ("a.cpp", 'std::ofstream result("sum.out");', "--file-io sum"),
+        ("a.py", "data = open('samples/01.in').read()", "opens the file samples/01.in"),
+        ("a.py", "data = open( 'input.txt' ).read()", "uses stdin and stdout"),
+        ("a.pas", "begin assign(input, 'a.inp'); end.", "opens the file a.inp"),
+        ("a.cpp", '// freopen("SUM.INP", "r", stdin);', None),
+        ("a.py", "data = open(0).read(); open('/dev/stdin')", None),
+    ],
+)
+def test_hint_for_a_file_opened_where_stdin_was_meant(tmp_path, name, source, words):
+    problem = read_plain(write_tree(tmp_path, {"1.in": "", "1.ans": ""}), "p")
+    program, run = make_program(name, source.encode()), RunResult(0, None, 1, 1, 1)
+    hint = hint_for_no_output(program, run, problem)
+    assert words in hint if words else hint == ""
+    with_files = replace(problem, file_io=FileIo(("b.in",), "b.out"))
+    assert hint_for_no_output(program, run, with_files).endswith("the file b.out")

@@ -1,0 +1,61 @@
+"""Contests that last long enough to be disturbed, and what they should end in."""
+
+import sqlite3
+from dataclasses import replace
+
+from judge.jobs import codec
+from judge.model import Report
+from tests.judge.contest.contests import HALF, RIGHT, Contest
+
+
+def napping(seconds, source=RIGHT):
+    """Takes this long over the two tests of `sum`, and no CPU."""
+    return f"import time\ntime.sleep({seconds / 2})\n{source}"
+
+
+def slow_class(root, students=8, seconds=0.4):
+    sources = {f"s{n}.py": napping(seconds, HALF if n % 2 else RIGHT) + f"# {n}\n" for n in range(students)}
+    return Contest(root, sources)
+
+
+def start_grader(rig, contest, *more, **options):
+    return rig.judge(*contest.arguments("--time-limit", 20, *more), **options)
+
+
+def finish(grader, status=0):
+    assert grader.wait() == status, grader.output
+    return grader.output
+
+
+def held(redis):
+    """Dramatiq's keys for the slots that hold a job."""
+    return set(redis.keys("*__acks__*"))
+
+
+def stored(contest):
+    try:
+        return contest.query("SELECT count(*) FROM results")[0][0]
+    except sqlite3.OperationalError:
+        return 0
+
+
+def workers(contest):
+    return [name for (name,) in contest.query("SELECT worker FROM results ORDER BY id")]
+
+
+def results(contest):
+    """Every row, without what is measured."""
+    rows = contest.query("SELECT program, problem, toolchain, report FROM results ORDER BY program, problem")
+    return [(*keys, _unmeasured(codec.loads(Report, report))) for *keys, report in rows]
+
+
+def assert_as_local(contest, *options, status=0):
+    remote = results(contest), contest.rows()
+    contest.out = contest.out.with_name("local")
+    contest.grade("--time-limit", 20, "-j", 8, *options, status=status)
+    assert remote == (results(contest), contest.rows())
+
+
+def _unmeasured(report):
+    cases = tuple(replace(case, cpu_ms=0, wall_ms=0, memory_kib=0) for case in report.cases)
+    return replace(report, cases=cases)

@@ -1,0 +1,107 @@
+"""Source files as people save them are judged as the clean file is."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.base.errors import CompileError, InputError
+from judge.languages import build, detect_language, get_language, load_program, make_program
+from judge.languages.java import java_names
+from judge.languages.loading import MAX_PROGRAM_BYTES, clean_source
+from judge.model import Limits
+from tests.support import require, write_tree
+
+C = '#include <stdio.h>\nint main(void) { // 输出\n  puts("ok"); }\n'
+PYTHON = "import random  # 随机数\nprint(random.choice(['ok']))\n"
+JAVA_MAIN = 'public static void main(String[] a) { System.out.println("ok"); } // 输出\n'
+
+
+def output_of(program, sandbox):
+    return sandbox.run(build(program, sandbox).command(Limits(cpu_seconds=60))).stdout.read()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("A.CPP", C.encode("utf-8-sig")),
+        ("张三 (1).cpp", C.encode("gbk")),
+        ("-o.c", C.replace("\n", "\r\n").encode()),
+        ("$(touch x) `y`.c", C.encode("utf-16")),
+        ("backslash.c", C.replace("输出", "診").encode("gbk")),  # Its second GBK byte is a backslash.
+        ("random.py", PYTHON.encode()),
+        ("Nguyễn Văn A.py", PYTHON.replace("\n", "\r\n").encode("gbk")),
+        ("latin.py", "print('ok')  # café\n".encode("cp1252")),
+        ("declared.py", "# coding: gbk\nprint('ok' * len('中'))\n".encode("gbk")),
+        ("-c.py", PYTHON.encode("utf-8-sig")),
+    ],
+)
+def test_saved_forms(tmp_path, sandbox, name, content):
+    assert output_of(load_program(write_tree(tmp_path, {name: content}) / name), sandbox) == b"ok\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"public class Homework {{ {JAVA_MAIN} }}",
+        f"package edu.class1; /* public class Old {{ */ class A {{}} public final class B {{ {JAVA_MAIN} }}",
+        f"class Helper {{ char c = '{{'; }} class Solver {{ {JAVA_MAIN} }}",
+        f"public class Outer {{ static class Inner {{ {JAVA_MAIN} }} }}",
+    ],
+)
+def test_java_is_named_by_its_classes(sandbox, source):
+    require("javac")
+    assert output_of(make_program("学生 1.java", source.encode("gbk")), sandbox) == b"ok\n"
+
+
+@given(st.binary(max_size=200) | st.text("class{}(); publicvoidmain\"'/*\n").map(str.encode))
+def test_any_java_source_gets_a_plain_file_name(source):
+    name = java_names(source).file
+    assert name.endswith(".java") and "/" not in name
+
+
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff\ufffe\0")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_cleaning_restores_the_text(text, encoding, line_end):
+    saved = text.replace("\n", line_end).encode(encoding)
+    assert clean_source(saved, get_language("python3")) == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [("a.C", "cpp"), ("A.C", "c"), ("a.Py", "python3"), ("a.txt", None), ("cpp", None)]
+)
+def test_detection(name, language):
+    assert detect_language(name) == language
+
+
+def test_only_local_headers_come_along(tmp_path):
+    source = '#include "lib/a.h"\n#include "1.ans"\n#include "../outside.h"\n'
+    files = {
+        "s/main.c": source,
+        "s/lib/a.h": '#include "b.h"',
+        "s/lib/b.h": "",
+        "s/1.ans": "",
+        "outside.h": "",
+    }
+    path = write_tree(tmp_path, files) / "s/main.c"
+    assert set(load_program(path, headers=True).files) == {"main.c", "lib/a.h", "lib/b.h"}
+    assert set(load_program(path).files) == {"main.c"}
+
+
+def test_a_folder_is_one_program(tmp_path, sandbox):
+    write_tree(tmp_path, {"__main__.py": "import words; print(words.OK)", "words.py": "OK = 'ok'"})
+    assert output_of(load_program(tmp_path), sandbox) == b"ok\n"
+
+
+def test_a_folder_without_an_entry_point_does_not_build(tmp_path, sandbox):
+    with pytest.raises(CompileError, match=r"no __main__\.py or main\.py"):
+        build(load_program(write_tree(tmp_path, {"a.py": "", "b.py": ""})), sandbox)
+
+
+def test_an_oversized_source_is_refused(tmp_path):
+    with (tmp_path / "a.c").open("wb") as stream:
+        stream.truncate(100 * MAX_PROGRAM_BYTES)
+    with pytest.raises(InputError, match=r"a\.c: .* at most 16 MiB"):
+        load_program(tmp_path / "a.c")

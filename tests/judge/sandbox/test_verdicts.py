@@ -1,0 +1,187 @@
+"""Real programs get the right verdict, as each user and in each tier."""
+
+# ruff: noqa: E501 - the table reads best with one program to a line
+
+import json
+
+import pytest
+
+from tests.judge.sandbox.places import c_program
+from tests.support import require
+
+OK = 'puts("ok");'
+SPIN = "for (volatile long i = 0; i < 200000000000L; i++);"
+FILL = "volatile char *p = malloc({0} << 20); for (long i = 0; i < {0} << 20; i += 4096) p[i] = 1;"
+DEEP = "int deep(int n) { volatile char pad[1000]; pad[0] = n; return n ? deep(n - 1) + pad[0] : 0; }"
+THREAD = "void *work(void *unused) { %s return 0; }"
+START = "pthread_t thread; if (pthread_create(&thread, 0, work, 0)) return 1;"
+JAVA = "public class Solver {{ public static void main(String[] args) {{ {} }} }}"
+
+# name: (file, source, verdict, part of the message)
+PROGRAMS = {
+    "vector of 600 MB": ("a.cpp", "#include <vector>\nint main(int n, char**) { std::vector<char> v(600 << 20, n); return v[n << 20]; }", "MLE", "512 MiB"),
+    "list of 600 MB": ("a.py", "a = [0] * (75 << 20)\nprint('ok')", "MLE", "512 MiB"),
+    "Java array of 600 MB": ("a.java", JAVA.format("System.out.println(new byte[600 << 20].length);"), "MLE", "512 MiB"),
+    "100 GB at once in C++": ("a.cpp", "#include <vector>\nint main(int n, char**) { std::vector<char> v(100L << 30, n); return v[n << 20]; }", "MLE", "512 MiB"),
+    "100 GB at once in Python": ("a.py", "a = [0] * (100 << 27)", "MLE", "512 MiB"),
+    "memory after the first thread has left": ("a.c", c_program(START + "pthread_exit(0);", THREAD % (FILL.format(600) + "sleep(100);")), "MLE", "512 MiB"),
+    "endless recursion": ("a.c", c_program("return deep(-1);", DEEP), "MLE", "512 MiB"),
+    "static array of 16 TB": ("a.c", c_program("big[argc] = 1; return big[argc + 1];", "char big[1L << 44];"), "MLE", "512 MiB"),
+    "Python raises its own limits": ("a.py", "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (1 << 28, -1))\nprint('ok' * bool(str(10**5000)))", "AC", ""),
+    "1 GB static array, 1 MB touched": ("a.c", c_program("memset(big, argc, 1 << 20); if (big[argc])" + OK, "char big[1 << 30];"), "AC", ""),
+    "Java array of 400 MB": ("a.java", JAVA.format('if (new byte[400 << 20].length > 0) System.out.println("ok");'), "AC", ""),
+    "recursion 200 MB deep": ("a.c", c_program("deep(200000);" + OK, DEEP), "AC", ""),
+    "two threads": ("a.c", c_program(START + "pthread_join(thread, 0);", THREAD % OK), "AC", ""),
+    "prints for ever": ("a.c", c_program('for (long i = 0; i < 1e9; i++) puts("again");'), "OLE", "16 MiB"),
+    "fills a file": ("a.c", c_program('FILE *f = fopen("x", "w"); for (int i = 0; i < 1e7; i++) fputs("again", f);' + OK), "OLE", "files"),
+    "1 MB on stderr": ("a.c", c_program('for (int i = 0; i < 1 << 17; i++) fputs("chatter\\n", stderr);' + OK), "AC", ""),
+    "exit status 1": ("a.c", c_program(OK + "return 1;"), "RE", "exit status 1"),
+    "abort": ("a.c", c_program(OK + "fflush(0); abort();"), "RE", "SIGABRT"),
+    "division by zero": ("a.c", c_program(OK + "volatile int zero = 0; if (!zero) raise(argc / zero + SIGFPE);"), "RE", "SIGFPE"),
+    "default signal dispositions": ("a.c", c_program("raise(SIGPIPE);" + OK), "RE", "SIGPIPE"),
+    "a byte that is not UTF-8": ("a.c", c_program('puts("o\\xff");'), "WA", ""),
+    "a compiler message that is not UTF-8": ("a.c", b"#error \xff \xfe\n", "CE", ""),
+    "writes to /dev/stdout": ("a.py", "open('/dev/stdout', 'w').write('ok')\nexit()", "AC", ""),
+    "uses a temporary file": ("a.py", "import tempfile\nwith tempfile.TemporaryFile('w+') as f:\n f.write('ok'); f.seek(0); print(f.read())", "AC", ""),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_verdict(place, name):
+    file, source, verdict, cause = PROGRAMS[name]
+    require(*{"a.java": ["javac"], "a.cpp": ["g++"]}.get(file, []))
+    report = place.run(file, source)
+    assert report["verdict"] == verdict, report
+    assert cause in "".join(case["message"] for case in report["cases"])
+
+
+def test_a_refused_malloc_is_mle_and_not_the_crash_that_follows(isolated):
+    report = isolated.run("a.c", c_program("volatile char *p = malloc(1L << 44); *p = 1;" + OK))
+    assert report["verdict"] == "MLE"
+
+
+def test_garbage_does_not_push_java_over_the_limit(isolated):
+    require("javac")
+    source = """public class Churn {
+        static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }
+        public static void main(String[] args) {
+            int[][] live = new int[40][];
+            for (int i = 0; i < 600; i++) live[i % 40] = new int[1 << 18];
+            if (deep(1000000) > live.length) System.out.println("ok");
+        }
+    }"""
+    assert isolated.run("a.java", source, "--memory-limit", "256")["verdict"] == "AC"
+
+
+def test_threads_start_under_a_limit_above_the_machines_memory(isolated):
+    assert isolated.run("a.c", PROGRAMS["two threads"][1], "--memory-limit", "9000000")["verdict"] == "AC"
+
+
+def test_page_tables_count_as_memory(isolated):
+    # Reading untouched memory maps the shared zero page, which is not resident, through new page tables.
+    body = """volatile char *p = mmap(0, 1L << 36, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        madvise((void *)p, 1L << 36, MADV_NOHUGEPAGE);
+        for (long i = 0; i < 1L << 36; i += 2 << 20) p[i];
+        usleep(300000);"""
+    assert isolated.run("a.c", c_program(body + OK), "--memory-limit", "64")["verdict"] == "MLE"
+
+
+def test_a_spinning_program_is_tle_and_not_run_again(place):
+    (case,) = place.run("a.c", c_program(SPIN), "--time-limit", "0.3")["cases"]
+    assert (case["verdict"], case["rerun"]) == ("TLE", False)
+    assert case["cpu_ms"] > 300
+
+
+def test_sleeping_is_tle_at_the_wall_limit(place):
+    (case,) = place.run("a.c", c_program("sleep(100);"), "--time-limit", "0.1")["cases"]
+    assert case["verdict"] == "TLE"
+    assert "idle" in case["message"]
+    assert case["wall_ms"] >= 1200
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        OK,
+        "lseek(0, -3, SEEK_END); char tail[3] = {0}; read(0, tail, 2); puts(tail);",
+        'char *all = mmap(0, 300003, PROT_READ, MAP_SHARED, 0, 0); printf("%.2s", all + 300000);',
+        'FILE *f = fopen("/dev/stdin", "r"); char word[9]; fscanf(f, "%8s", word); puts(word);',
+    ],
+    ids=["never read", "sought", "mapped", "opened by name"],
+)
+def test_stdin_is_a_seekable_file(place, body):
+    assert place.run("a.c", c_program(body), stdin="\n" * 300000 + "ok\n")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("file", "source"),
+    [("a.py", "print(input(), '中文')"), ("a.java", JAVA.format('System.out.println("Tiếng Việt 中文");'))],
+)
+def test_the_sandbox_is_utf8_under_any_locale(place, file, source):
+    require(*["javac"] * file.endswith("java"))
+    bare = {"LANG": "C", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    report = place.run(file, source, stdin="Tiếng Việt\n", answer="Tiếng Việt 中文\n", env=bare)
+    assert report["verdict"] == "AC", report
+
+
+def test_nan_is_wrong_under_a_tolerance(place):
+    report = place.run(
+        "a.c", c_program('puts("nan");'), "--checker", "tokens float_tolerance 1e9", answer="1.5\n"
+    )
+    assert report["verdict"] == "WA"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "abort();",
+        "sleep(100);",
+        'for (int i = 0; i < 1e8; i++) fputs("noise noise noise\\n", stderr); return 42;',
+    ],
+    ids=["crashes", "hangs", "floods stderr"],
+)
+def test_a_broken_checker_is_je(place, body):
+    package = place.folder(
+        {
+            "problem.yaml": "problem_format_version: 2025-09\nname: Broken\nuuid: 6f1e7a52-0c55-4f0e-9d1b-3a8c2b7d9e10\n"
+            "limits: {time_limit: 20, validation_time: 1}\n",
+            "data/secret/1.in": "1\n",
+            "data/secret/1.ans": "ok\n",
+            "output_validator/check.c": c_program(body),
+        }
+    )
+    report = place.judge(package, place.folder({"a.c": c_program(OK)}) / "a.c")
+    assert report["verdict"] == "JE", report
+
+
+MEASURE = """
+import json, sys, judge
+ballast = b"x" * (int(sys.argv[3]) << 20)
+with judge.open_sandbox(no_sandbox=sys.argv[4] == "none") as sandbox:
+    problem = judge.open_problem(sys.argv[1], sandbox, judge.Overrides(time_limit=20))
+    (case,) = judge.grade(problem, judge.load_program(sys.argv[2]), sandbox).cases
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
+print(json.dumps([case.verdict, case.memory_kib, int(peak)]))
+"""
+
+
+def measure(place, source, ballast_mib):
+    problem, solution = place.folder({"1.in": "1\n", "1.ans": "ok\n"}), place.folder({"a.c": source}) / "a.c"
+    output, messages = place.start(
+        "-c", MEASURE, problem, solution, str(ballast_mib), place.tier
+    ).communicate()
+    assert output, messages
+    return json.loads(output)
+
+
+def test_the_judges_own_memory_is_not_charged(place):
+    verdict, memory_kib, judge_kib = measure(place, c_program(OK), 600)
+    assert verdict == "AC"
+    assert judge_kib > 600 << 10
+    assert memory_kib < 3 << 10
+
+
+def test_endless_output_leaves_the_judge_small(place):
+    verdict, _, judge_kib = measure(place, PROGRAMS["prints for ever"][1], 0)
+    assert verdict == "OLE"
+    assert judge_kib < 50 << 10

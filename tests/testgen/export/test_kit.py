@@ -1,0 +1,142 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from judge.base.errors import InputError, PackageError
+from judge.formats.catalog import bundled_ids, load_problem
+from judge.grading import grade
+from judge.languages import load_program, make_program
+from testgen.kit import write_kit
+from tests.support import judge, require, testgen, write_tree
+from tests.testgen.export.test_export import files_in
+
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+AS_JSON = {
+    "data/sample/test_group.yaml": "output_validator_args: [json]",
+    "data/sample/1.in": '{"text": "mèo 猫"}\n',
+    "data/sample/1.ans": '{"text": "mèo 猫"}\n',
+}
+
+
+def run_starter(kit):
+    with (kit / "samples/01.in").open() as sample:
+        argv = [sys.executable, "-S", "starter.py"]
+        return subprocess.run(
+            argv, cwd=kit, stdin=sample, env=ASCII_LOCALE, capture_output=True, check=True
+        ).stdout
+
+
+def test_kit_holds_what_is_public_and_nothing_else(echo, tmp_path):
+    assert write_kit(load_problem(echo({"attachments/tool.txt": "x"})), tmp_path / "kit") == ()
+    files = files_in(tmp_path / "kit")
+    assert sorted(files) == [
+        "attachments/tool.txt",
+        "judgebox.yaml",
+        "samples/01.in",
+        "samples/01.out",
+        "starter.cpp",
+        "starter.py",
+        "statement.en.md",
+        "statement.vi.md",
+        "words.png",
+    ]
+    assert not any(b"secret" in content.lower() for content in files.values())
+    assert (
+        files["statement.vi.md"]
+        .decode()
+        .startswith("# Tiếng vọng\n\n2.5 s, 1024 MiB\n\nIn các từ.\n\n## Sample")
+    )
+    assert b"$n \\le 9$" in files["statement.en.md"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "empty", "filled"),
+    [
+        (
+            {"data/sample/1.in": "mèo 猫\n", "data/sample/1.ans": "mèo\n猫\n"},
+            "return []",
+            "return lines[0].split()",
+        ),
+        (AS_JSON, "return {}", "return data"),
+    ],
+)
+def test_generic_starter_once_filled_in_passes_in_any_locale(echo, tmp_path, sandbox, changes, empty, filled):
+    kit = tmp_path / "kit"
+    write_kit(load_problem(echo(changes)), kit)
+    assert (kit / "starter.cpp").exists() == (changes is not AS_JSON)
+    starter = kit / "starter.py"
+    assert grade(load_problem(kit), load_program(starter), sandbox).verdict == "WA"
+    starter.write_text(starter.read_text().replace(empty, filled))
+    assert run_starter(kit) == (kit / "samples/01.out").read_bytes()
+    write_tree(kit, {"input.txt": "a contestant's own notes"})
+    assert grade(load_problem(kit), load_program(starter), sandbox).score == 100
+
+
+def test_generic_cpp_starter_compiles(echo, tmp_path, sandbox):
+    require("g++")
+    write_kit(load_problem(echo()), tmp_path / "kit")
+    assert (
+        grade(load_problem(tmp_path / "kit"), load_program(tmp_path / "kit/starter.cpp"), sandbox).verdict
+        == "WA"
+    )
+
+
+def test_templates_become_the_starters(echo, tmp_path):
+    templates = {
+        "attachments/templates/python3/main.py": "# ours",
+        "attachments/templates/java/Main.java": "// ours",
+    }
+    write_kit(load_problem(echo(templates)), tmp_path / "kit")
+    files = files_in(tmp_path / "kit")
+    assert (files["starter.py"], files["starters/java/Main.java"]) == (b"# ours", b"// ours")
+
+
+def test_a_checker_program_travels_with_the_kit(echo, tmp_path, sandbox):
+    validator = "import sys\nsys.exit(42 if sys.argv[4:] == ['lines'] and 'any' in sys.stdin.read() else 43)"
+    (notice,) = write_kit(load_problem(echo({"output_validator/check.py": validator})), tmp_path / "kit")
+    assert "gives no solution away" in notice
+    kit = load_problem(tmp_path / "kit")
+    programs = [make_program("a.py", source) for source in (b"print('any')", b"print('one\\ntwo')")]
+    assert [grade(kit, program, sandbox).verdict for program in programs] == ["AC", "WA"]
+
+
+@pytest.mark.parametrize("problem_id", bundled_ids())
+def test_bundled_kit_from_zip_to_verdict(tmp_path, problem_id):
+    problem = load_problem(problem_id)
+    assert testgen("kit", problem_id, "--out", tmp_path / "kit.zip").returncode == 0
+    kit = load_problem(tmp_path / "kit.zip")
+    assert [(case.input.read(), case.checker, case.limits) for case in kit.cases] == [
+        (case.input.read(), case.checker, case.limits) for case in problem.samples
+    ]
+    run_starter(kit.root)
+    report = json.loads(judge("run", tmp_path / "kit.zip", kit.root / "starter.py", "--json").stdout)
+    assert (report["problem"], report["verdict"]) == (problem_id, "WA")
+
+
+def test_no_kit_without_samples(tmp_path):
+    problem = load_problem(write_tree(tmp_path / "p", {"1.in": "", "1.ans": ""}))
+    with pytest.raises(InputError, match="has no samples"):
+        write_kit(problem, tmp_path / "kit")
+
+
+@pytest.mark.parametrize(
+    ("manifest", "cause"),
+    [
+        ("{version: 2, more: 1}", "reads version 1 only"),
+        ("{version: 1, limits: {cpu_seconds: fast}}", "cpu_seconds"),
+        ("{version: 1, checker: {name: diff}}", "unknown checker 'diff'"),
+        ("{version: 1, checker: {name: icpc, language: python3}}", "checker"),
+        ("{version: 1, file_io: {inputs: [../x]}}", "not a plain file name"),
+        ("{version: 1, groups: [{name: b, points: 1}]}", "`b` needs a folder"),
+        ("{version: 1, groups: [{name: a, points: 1, requires: [a]}]}", "no earlier group"),
+        ("{version: 1, groups: [{name: a, points: 1}]}", "the test 2 is in none"),
+    ],
+)
+def test_bad_manifest(tmp_path, manifest, cause):
+    write_tree(
+        tmp_path, {"judgebox.yaml": manifest, **dict.fromkeys(["a/1.in", "a/1.ans", "2.in", "2.ans"], "")}
+    )
+    with pytest.raises(PackageError, match=f"judgebox.yaml.*{cause}"):
+        load_problem(tmp_path)
