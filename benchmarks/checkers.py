@@ -35,7 +35,7 @@ IN_MEMORY: dict[str, Callable[[bytes], object]] = {
 PEAK = """
 import re, sys, time
 from pathlib import Path
-from judge.blob import Blob
+from judge.base.blob import Blob
 from judge.checkers import compare
 from judge.model import Checker
 start = time.process_time()

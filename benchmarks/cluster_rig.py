@@ -70,6 +70,8 @@ class Rig:
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.children: list[Child] = []
+        self.env: dict[str, str] = {}
+        """For every `judge` that it starts."""
         folder.mkdir(parents=True, exist_ok=True)
 
     def __enter__(self) -> Self:
@@ -90,7 +92,7 @@ class Rig:
         return self.start("redis-server", *settings, *options).says("Ready to accept connections")
 
     def judge(self, *args: object, env: Mapping[str, str] | None = None) -> Child:
-        env = {"JUDGE_BROKER": self.url, **(env or {})}
+        env = {"JUDGE_BROKER": self.url, **self.env, **(env or {})}
         return self.start(sys.executable, "-m", "judge", *args, env=env)
 
     def worker(self, name: str, *options: object, env: Mapping[str, str] | None = None) -> Child:

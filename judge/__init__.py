@@ -5,7 +5,8 @@ with judge.open_sandbox() as sandbox:
     report = judge.grade(problem, judge.load_program("solution.cpp"), sandbox)
 """
 
-from importlib import import_module
+from judge import moved
+from judge.base.lazy import lazy_names
 
 TYPE_CHECKING = False  # Importing `typing` would show in the start-up time.
 if TYPE_CHECKING:
@@ -14,14 +15,30 @@ if TYPE_CHECKING:
     from judge.grading.opening import open_problem
     from judge.grading.overrides import Overrides
     from judge.languages import load_program
-    from judge.model import CaseResult, Report, Verdict
+    from judge.model import CaseResult, Limits, Problem, Program, Report, Verdict
     from judge.sandbox import open_sandbox
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            ".base.errors": "JudgeboxError",
+            ".grading": "grade",
+            ".grading.opening": "open_problem",
+            ".grading.overrides": "Overrides",
+            ".languages": "load_program",
+            ".model": "CaseResult Limits Problem Program Report Verdict",
+            ".sandbox": "open_sandbox",
+        },
+    )
 
 __version__ = "0.1.0"
 __all__ = [
     "CaseResult",
     "JudgeboxError",
+    "Limits",
     "Overrides",
+    "Problem",
+    "Program",
     "Report",
     "Verdict",
     "grade",
@@ -30,12 +47,4 @@ __all__ = [
     "open_sandbox",
 ]
 
-_HOMES = ("base.errors", "model", "sandbox", "languages", "grading.overrides", "grading.opening", "grading")
-
-
-def __getattr__(name: str) -> object:
-    # Imported on first use, so that each command loads only what it needs.
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := import_module(f"{__name__}.{home}"), name):
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+moved.install()

@@ -4,10 +4,11 @@ import json
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from judge import Problem
 from judge.base.blob import digest_of
 from judge.base.documents import read_yaml
 from judge.base.errors import PackageError
@@ -66,6 +67,9 @@ class Plan:
     tests: tuple[PlannedTest, ...]
     stress: tuple[GeneratorLine, ...]
     stress_like: str | None
+    encoding: str | None = None
+    """What `--encoding` gave, for the programs that the plan names."""
+    notices: tuple[str, ...] = ()
 
 
 def derive_seed(*parts: str | int) -> int:
@@ -77,15 +81,21 @@ def has_plan(root: Path) -> bool:
     return (root / PLAN_FILE).exists()
 
 
-def read_plan(root: Path) -> Plan:
+def read_plan(root: Path, encoding: str | None = None) -> Plan:
     path = root / PLAN_FILE
     if not has_plan(root):
         raise PackageError(f"{path}: there is no plan; `testgen new DIR` writes a problem that has one")
-    document = read_yaml(path, json.loads(Path(__file__).with_name("plan.schema.json").read_bytes()))
+    schema = json.loads(Path(__file__).with_name("plan.schema.json").read_bytes())
+    document, notices = read_yaml(path, schema, encoding)
     try:
-        return _plan(root, document)
+        return replace(_plan(root, document), encoding=encoding, notices=notices)
     except ValueError as error:
         raise PackageError(f"{path}: {error}") from error
+
+
+def plan_of(problem: Problem, encoding: str | None = None) -> Plan | None:
+    folder = problem.materials.setters_folder
+    return read_plan(folder, encoding) if folder and has_plan(folder) else None
 
 
 def _checked_path(name: str, where: str) -> str:

@@ -6,26 +6,24 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from judge import Limits, Problem, Program
+from judge.authoring import (
+    TOOL_LIMITS,
+    Case,
+    Executable,
+    InputValidator,
+    Sandbox,
+    ValidatorRunner,
+    build,
+    judge_run,
+    prepare_program,
+    run_solution,
+)
 from judge.base.blob import EMPTY, Blob
 from judge.base.errors import PackageError
-from judge.checkers.external import validate_input
-from judge.formats.icpc import (
-    Example,
-    InputValidator,
-    ValidationCases,
-    read_examples,
-    read_input_validators,
-    read_validation_cases,
-)
-from judge.grading import run_solution
-from judge.grading.failures import judge_run
-from judge.languages import Executable, build
-from judge.languages.preparing import prepare_program
-from judge.model import TOOL_LIMITS, Case, Limits, Problem, Program
-from judge.sandbox import Sandbox
 from testgen.errors import BuildError
 from testgen.plan import PLAN_FILE, GeneratorLine, Plan
-from testgen.programs import describe, load_generator, run_generator
+from testgen.programs import describe, load_own_program, run_generator
 
 
 class Generators:
@@ -42,7 +40,9 @@ class Generators:
         with self._lock:
             if line.generator not in self._programs:
                 path = self._plan.root / "generators" / line.generator
-                self._programs[line.generator] = load_generator(path, self._plan.libraries)
+                self._programs[line.generator] = load_own_program(
+                    path, self._plan.libraries, self._plan.encoding
+                )
             return self._programs[line.generator]
 
     def generate(self, line: GeneratorLine, seed: int) -> Blob:
@@ -58,7 +58,14 @@ class SetterPrograms:
     Without a plan there are no generators, and the first accepted example submission gives the answers.
     """
 
-    def __init__(self, problem: Problem, sandbox: Sandbox, plan: Plan | None = None) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        sandbox: Sandbox,
+        plan: Plan | None = None,
+        validators: Sequence[InputValidator] = (),
+    ) -> None:
+        """`validators` come before the problem's own."""
         self.problem = problem
         self.sandbox = sandbox
         self.plan = plan
@@ -67,13 +74,31 @@ class SetterPrograms:
             from testgen.input_schema import InputSchema  # jsonschema is slow to import
 
             self.schema = InputSchema(plan.input_schema)
-        self._is_icpc = problem.format.startswith("icpc")
+        self.validators = (*validators, *problem.materials.input_validators)
+        self._validator_runner = ValidatorRunner(self.validators, sandbox, static=bool(validators))
         self._generators = Generators(plan, sandbox) if plan else None
 
     def generate(self, line: GeneratorLine, seed: int) -> Blob:
         if self._generators is None:
             raise PackageError(f"{self.problem.id} has no {PLAN_FILE}, and so no generators")
         return self._generators.generate(line, seed)
+
+    def notices(self) -> list[str]:
+        """What was guessed in reading the plan and the programs."""
+        materials = self.problem.materials
+        programs = [
+            *(each.program for each in self.validators),
+            *(each.program for each in materials.examples),
+        ]
+        if self.plan and self._generators:
+            lines = {test.source for test in self.plan.tests if isinstance(test.source, GeneratorLine)}
+            programs += map(self._generators.program, sorted(lines, key=str))
+            programs += filter(None, (self.solution_program, self.naive_program))
+        found = (
+            *(self.plan.notices if self.plan else ()),
+            *(each for program in programs for each in program.notices),
+        )
+        return list(dict.fromkeys(found))
 
     def case_for(self, content: Blob, like: Case | None = None) -> Case:
         """A case that is validated, limited and checked as `like` is, or as the plan's `stress_like`."""
@@ -97,37 +122,21 @@ class SetterPrograms:
                 return case
         raise PackageError(f"{self.plan.root / PLAN_FILE}: stress_like: no test is {self.plan.stress_like}")
 
-    @cached_property
-    def validators(self) -> Sequence[InputValidator]:
-        return read_input_validators(self.problem) if self._is_icpc else ()
-
-    @cached_property
-    def examples(self) -> Sequence[Example]:
-        return read_examples(self.problem) if self._is_icpc else ()
-
-    @cached_property
-    def validation(self) -> ValidationCases:
-        return read_validation_cases(self.problem) if self._is_icpc else ValidationCases((), (), ())
-
     @property
     def valid_cases(self) -> list[Case]:
         """The tests, and the cases that test the checker."""
-        outputs = (*self.validation.invalid_output, *self.validation.valid_output)
+        validation = self.problem.materials.validation_cases
+        outputs = (*validation.invalid_output, *validation.valid_output)
         return [*self.problem.cases, *(case for case, _ in outputs)]
 
     def complaint(self, case: Case) -> str | None:
         """What is wrong with the input, or None if it is valid."""
         complaint = self.schema.complaint(case.input) if self.schema else None
-        return complaint or validate_input(self.validators, case, self.sandbox)
-
-    @property
-    def is_dialogue(self) -> bool:
-        """The output validator then decides alone, and no solution can write an answer."""
-        return self.problem.interactive or self.problem.passes > 1
+        return complaint or self._validator_runner.complaint(case)
 
     def answer(self, case: Case) -> Case:
         """The case, with the solution's output as its answer."""
-        if self.is_dialogue:
+        if self.problem.task.is_dialogue:
             return case
         limits = answer_limits(case.limits)
         run = run_solution(self.problem, replace(case, limits=limits), self.solution, self.sandbox)
@@ -139,7 +148,7 @@ class SetterPrograms:
     def solution_program(self) -> Program:
         if self.plan:
             return self._solver(self.plan, self.plan.solution)
-        for example in self.examples:
+        for example in self.problem.materials.examples:
             if example.name.startswith("accepted/"):
                 return prepare_program(self.problem, example.program)
         raise PackageError(f"{self.problem.id} has no plan, and no submission in submissions/accepted/")
@@ -157,8 +166,14 @@ class SetterPrograms:
 
     def _solver(self, plan: Plan, path: Path) -> Program:
         """An example submission is read as one, with its constants and its language."""
-        found = (each.program for each in self.examples if plan.root / "submissions" / each.name == path)
-        return prepare_program(self.problem, next(found, None) or load_generator(path, plan.libraries))
+        found = (
+            each.program
+            for each in self.problem.materials.examples
+            if plan.root / "submissions" / each.name == path
+        )
+        return prepare_program(
+            self.problem, next(found, None) or load_own_program(path, plan.libraries, plan.encoding)
+        )
 
 
 def answer_limits(limits: Limits) -> Limits:

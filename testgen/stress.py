@@ -10,11 +10,11 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
+from judge import Problem, Verdict
+from judge.authoring import Case, Group, clean_file
 from judge.base.blob import EMPTY, Blob
 from judge.base.errors import CompileError, InputError, PackageError
 from judge.base.files import replacing
-from judge.formats.textfiles import clean_file
-from judge.model import Case, Group, Problem, Verdict
 from testgen.errors import BuildError
 from testgen.search import Failure, Found, Inputs, ProgramUnderTest, Test, find, minimise
 from testgen.shrink.text_input import tidy
@@ -48,7 +48,7 @@ class Stress:
 
     def __post_init__(self) -> None:
         try:
-            _ = self.inputs.programs.is_dialogue or self.inputs.programs.solution_program
+            _ = self.inputs.problem.task.is_dialogue or self.inputs.programs.solution_program
         except PackageError as error:
             raise InputError(f"{error}; give a right solution with --reference R") from error
 

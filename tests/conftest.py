@@ -1,4 +1,6 @@
+import compileall
 import os
+import re
 import signal
 
 import pytest
@@ -18,6 +20,36 @@ os.environ.pop("JUDGE_BROKER", None)
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# These and all property tests are `slow`, in addition to what is marked in place.
+SLOW = (
+    "tests/judge/jobs/cluster/test_connection.py",
+    "tests/judge/jobs/cluster/test_failures.py",
+    "tests/judge/jobs/cluster/test_grading.py",
+    "tests/judge/jobs/cluster/test_messages.py::test_a_worker",
+    "tests/judge/jobs/cluster/test_messages.py::test_a_grader",
+    "tests/judge/jobs/test_resuming.py",
+    "tests/judge/languages/test_building.py",
+    "tests/judge/languages/test_sources.py::test_java",
+    "tests/test_project.py::test_the_wheel",
+)
+
+
+def pytest_configure(config):
+    # Under PYTHONDONTWRITEBYTECODE, or as another user, each command would compile its modules anew.
+    if not hasattr(config, "workerinput"):
+        for package in ("judge", "testgen", "reference"):
+            compileall.compile_dir(ROOT / package, quiet=2, rx=re.compile(r"testgen/template/"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        is_property_test = getattr(item.function, "is_hypothesis_test", False)
+        if is_property_test or item.nodeid.startswith(SLOW):
+            item.add_marker("slow")
+    # A long test that starts last would keep one core busy and the other idle.
+    items.sort(key=lambda item: item.get_closest_marker("early") is None)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,6 +4,7 @@ import ast
 import json
 import subprocess
 import sys
+from collections import Counter
 from importlib import import_module
 
 import pytest
@@ -26,18 +27,26 @@ def imports_under(folder):
 
 
 def test_import_directions():
-    assert imports_under("judge") & OURS == {"judge"}
-    assert imports_under("testgen") & OURS == {"judge", "testgen"}
+    """Those that the contracts in pyproject.toml cannot hold."""
     assert imports_under("reference") - sys.stdlib_module_names == {"reference"}
     for path in (ROOT / "problems").rglob("*.py"):
         allowed = {"testgen", "reference"} if "generators" in path.parts else set()
         assert set(imported_by(path)) & OURS <= allowed, path
 
 
-@pytest.mark.parametrize("package", ["judge", "judge.grading", "judge.languages", "judge.sandbox", "testgen"])
+@pytest.mark.parametrize(
+    "package", ["judge", "judge.grading", "judge.languages", "judge.sandbox", "judge.authoring", "testgen"]
+)
 def test_every_public_name_exists(package):
     module = import_module(package)
     assert all(getattr(module, name) for name in module.__all__)
+
+
+def test_no_two_classes_share_a_name():
+    paths = (path for folder in ("judge", "testgen") for path in (ROOT / folder).rglob("*.py"))
+    nodes = (node for path in paths for node in ast.walk(ast.parse(path.read_bytes())))
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_wheel_works_from_any_folder(tmp_path):

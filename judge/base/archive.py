@@ -10,15 +10,17 @@ import time
 import zipfile
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.base.blob import Blob, digest_of
 from judge.base.cache import cache_folder, evict_unused
+from judge.base.decoding import DOS_CODE_PAGES, decode, guess_notices
 from judge.base.errors import InputError
 from judge.base.files import creating_folder
 from judge.base.junk import is_junk
 from judge.base.text import one_line
 
-__all__ = ["is_junk", "unpack"]
+__all__ = ["is_junk", "open_zip", "unpack"]
 
 MAX_ENTRIES = 200_000
 MAX_DEPTH = 32
@@ -27,43 +29,64 @@ MAX_BYTES = 8 << 30
 FREE_BYTES = 256 << 20
 MAX_RATIO = 100
 
-_LAYOUT_VERSION = "1"
+_LAYOUT_VERSION = "2"
+_GUESS_FILE = ".guess"
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, struct.error)
 
 
-def unpack(zip_path: Path, *, unwrap: bool = True) -> Path:
-    """The folder, in the cache, with the zip's content. Do not change it.
+class Unpacked(NamedTuple):
+    folder: Path
+    """In the cache. Do not change it."""
+    notices: tuple[str, ...]
 
-    With `unwrap`, a single folder that holds everything else is returned itself. Otherwise the folder is
-    named after the zip.
+
+def unpack(zip_path: Path, *, unwrap: bool = True) -> Path:
+    """As `open_zip`, for a caller that shows no notices."""
+    return open_zip(zip_path, unwrap=unwrap).folder
+
+
+def open_zip(zip_path: Path, encoding: str | None = None, *, unwrap: bool = True) -> Unpacked:
+    """The zip's content, in a folder that is named after it. `encoding` is that of the names in it.
+
+    With `unwrap`, a single folder that holds everything else is returned itself.
     """
     name = zip_path.stem.strip(".") or "zip"
-    home = cache_folder("zips") / digest_of(_LAYOUT_VERSION, name, Blob(zip_path).digest())[:32]
+    key = digest_of(_LAYOUT_VERSION, name, Blob(zip_path).digest(), encoding or "")
+    home = cache_folder("zips") / key[:32]
     if not home.is_dir():
         with creating_folder(home) as draft:
-            _extract(zip_path, draft / name)
+            guess = _extract(zip_path, draft / name, encoding)
+            (draft / _GUESS_FILE).write_text(guess or "")
     os.utime(home)
     evict_unused(home.parent)
     folder = home / name
     inside = list(folder.iterdir())
-    return inside[0] if unwrap and len(inside) == 1 and inside[0].is_dir() else folder
+    if unwrap and len(inside) == 1 and inside[0].is_dir():
+        folder = inside[0]
+    return Unpacked(folder, guess_notices(f"a name in {zip_path}", (home / _GUESS_FILE).read_text()))
 
 
-def _extract(zip_path: Path, folder: Path) -> None:
+def _extract(zip_path: Path, folder: Path, encoding: str | None) -> str | None:
+    """Returns the code page of the names, if it had to be guessed."""
     folder.mkdir()
     try:
         archive = zipfile.ZipFile(zip_path)
     except _DAMAGE as error:
         raise InputError(f"{zip_path}: not a zip file, or a damaged one ({error})") from None
     with archive:
-        for entry, name in _checked_entries(archive, zip_path):
+        entries = archive.infolist()
+        if len(entries) > MAX_ENTRIES:
+            raise InputError(f"{zip_path}: has {len(entries)} entries, and at most {MAX_ENTRIES} are allowed")
+        names, guess = _names(entries, zip_path, encoding)
+        for entry, name in _checked(entries, names, zip_path):
             try:
                 _write(archive, entry, folder / name, is_folder=name.endswith("/"))
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
                 raise _refusal(zip_path, name, "has the name of another entry") from None
             except _DAMAGE as error:
                 raise _refusal(zip_path, name, f"is damaged ({error})") from None
+    return guess
 
 
 def _write(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path, *, is_folder: bool) -> None:
@@ -80,14 +103,13 @@ def _write(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path, *, is_f
         os.utime(path, (modified, modified))
 
 
-def _checked_entries(archive: zipfile.ZipFile, zip_path: Path) -> list[tuple[zipfile.ZipInfo, str]]:
+def _checked(
+    entries: list[zipfile.ZipInfo], names: list[str], zip_path: Path
+) -> list[tuple[zipfile.ZipInfo, str]]:
     """The entries to unpack, with their names. Nothing is written until all have passed."""
-    entries = archive.infolist()
-    if len(entries) > MAX_ENTRIES:
-        raise InputError(f"{zip_path}: has {len(entries)} entries, and at most {MAX_ENTRIES} are allowed")
     allowed = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * zip_path.stat().st_size))
     kept, total = [], 0
-    for entry, name in zip(entries, _names(entries), strict=True):
+    for entry, name in zip(entries, names, strict=True):
         if fault := _fault(entry, name):
             raise _refusal(zip_path, name, fault)
         if any(map(is_junk, name.split("/"))):
@@ -127,15 +149,27 @@ def _refusal(zip_path: Path, name: str, cause: str) -> InputError:
     return InputError(f"{zip_path}: the entry '{one_line(name[:200])}' {cause}")
 
 
-def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    names = [_stated_name(entry) for entry in entries]
-    encoding = _guess_encoding(b"/".join(name for name in names if isinstance(name, bytes)))
-    return [(name if isinstance(name, str) else name.decode(encoding)).replace("\\", "/") for name in names]
+def _names(
+    entries: list[zipfile.ZipInfo], zip_path: Path, encoding: str | None
+) -> tuple[list[str], str | None]:
+    """Each entry's name, and the code page if it was guessed: from all the names, as one says too little."""
+    stated = [_stated_name(entry) for entry in entries]
+    unread = list(dict.fromkeys(name for name in stated if isinstance(name, bytes)))
+    if any(b"\n" in name for name in unread):
+        raise InputError(f"{zip_path}: the name of an entry holds a line end")
+    read: dict[str | bytes, str] = {}
+    guess = None
+    if unread:
+        text, guess = decode(b"\n".join(unread), f"the names in {zip_path}", encoding, DOS_CODE_PAGES)
+        read.update(zip(unread, text.split("\n"), strict=False))
+    return [
+        (name if isinstance(name, str) else read.get(name, "")).replace("\\", "/") for name in stated
+    ], guess
 
 
 def _stated_name(entry: zipfile.ZipInfo) -> str | bytes:
     """The name, or its bytes if the zip does not say how they are encoded."""
-    if entry.flag_bits & _UTF8_NAME:
+    if entry.flag_bits & _UTF8_NAME or entry.orig_filename.isascii():
         return entry.orig_filename
     raw, extra = entry.orig_filename.encode("cp437"), entry.extra
     while len(extra) >= 4:
@@ -144,17 +178,3 @@ def _stated_name(entry: zipfile.ZipInfo) -> str | bytes:
             return extra[9 : 4 + size].decode(errors="replace")
         extra = extra[4 + size :]
     return raw
-
-
-def _guess_encoding(names: bytes) -> str:
-    with contextlib.suppress(UnicodeDecodeError):
-        names.decode("utf-8")
-        return "utf-8"
-    with contextlib.suppress(UnicodeDecodeError):
-        # An accented letter of a Western name and the letter after it often pass for a rare Chinese
-        # character. The common ones are those of GB 2312.
-        foreign = re.sub(r"[\x00-\x7f]", "", names.decode("gb18030"))
-        common = len(foreign.encode("gb2312", "ignore")) // 2
-        if 2 * common >= len(foreign):
-            return "gb18030"
-    return "cp437"

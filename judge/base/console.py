@@ -73,5 +73,6 @@ class _ProgressLines:
             if time.monotonic() < self._next_line_at:
                 return
             self._next_line_at = time.monotonic() + 1
-        count = f"[{self._done:>{len(str(self._total))}}/{self._total}]"
-        sys.stderr.write(" ".join(filter(None, (self._title, count, status, one_line(name)))) + "\n")
+        done, total = self._done, self._total
+        count = f"{self._title} {done}/{total}:" if self._title else f"[{done:>{len(str(total))}}/{total}]"
+        sys.stderr.write(" ".join(filter(None, (count, status, one_line(name)))) + "\n")

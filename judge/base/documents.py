@@ -1,29 +1,33 @@
 """Reading a stranger's YAML: bounded, checked against a schema, and remembered.
 
-Importing yaml and jsonschema takes longer than judging a small test. So a document that has passed its
+Importing its three libraries takes longer than judging a small test. So a document that has passed its
 schema is kept in the cache as JSON, under the digest of both, and is read from there the next time.
 """
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.base.blob import digest_of
-from judge.base.cache import cache_folder
-from judge.base.errors import JudgeError, PackageError
-from judge.base.files import replacing
+from judge.base.cache import ValueCache
+from judge.base.decoding import decode
+from judge.base.errors import InputError, PackageError
 
 MAX_BYTES = 4 << 20
-_CACHE = "documents-1"
+_CHECKED = ValueCache[Any]("documents")
 
 Schema = Mapping[str, Any]
 
 
-def read_yaml(path: Path, schema: Schema | None = None) -> Any:
-    """The document as JSON values. Keys and dates stay text; where a map is due, an empty file is `{}`."""
-    return parse_yaml(read_bounded(path), str(path), schema)
+class YamlDocument(NamedTuple):
+    value: Any
+    """JSON values. Keys and dates stay text; where a map is due, an empty file is `{}`."""
+    notices: tuple[str, ...] = ()
+
+
+def read_yaml(path: Path, schema: Schema | None = None, encoding: str | None = None) -> YamlDocument:
+    return parse_yaml(read_bounded(path), str(path), schema, encoding)
 
 
 def read_bounded(path: Path) -> bytes:
@@ -40,22 +44,28 @@ def read_bounded(path: Path) -> bytes:
     return content
 
 
-def parse_yaml(content: bytes, name: str, schema: Schema | None = None) -> Any:
+def parse_yaml(
+    content: bytes, name: str, schema: Schema | None = None, encoding: str | None = None
+) -> YamlDocument:
     """As `read_yaml`, for content that messages call `name`."""
-    key = digest_of(content, json.dumps(schema))
-    with suppress(OSError, ValueError, JudgeError):
-        return json.loads((cache_folder(_CACHE) / key).read_bytes())
+    key = digest_of(content, json.dumps([schema, encoding]))
+    if (value := _CHECKED.get(key)) is not None:
+        return YamlDocument(value)
 
     from judge.base import strict_yaml
 
-    document = strict_yaml.load(content, name)
+    try:
+        decoded = decode(content, name, encoding)
+    except InputError as error:
+        raise PackageError(str(error)) from error
+    value = strict_yaml.load(decoded.text, name)
     if schema is not None:
-        if document is None and schema.get("type") == "object":
-            document = {}
-        strict_yaml.validate(document, name, schema)
-    with suppress(OSError, JudgeError), replacing(cache_folder(_CACHE) / key) as draft:
-        draft.write_text(json.dumps(document), "ascii")
-    return document
+        if value is None and schema.get("type") == "object":
+            value = {}
+        strict_yaml.validate(value, name, schema)
+    if not decoded.guess:  # A guess is made, and announced, each time.
+        _CHECKED.put(key, value)
+    return YamlDocument(value, decoded.notices(name))
 
 
 def record(properties: Mapping[str, Any], *required: str) -> dict[str, Any]:

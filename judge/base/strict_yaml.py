@@ -28,26 +28,26 @@ _TYPE_NAMES = {
 }
 
 
-def load(content: bytes, name: str) -> Any:
+def load(content: str, name: str) -> Any:
     try:
         _check_size(content)
         node = yaml.compose(content, _Loader)
         return None if node is None else _to_value(node, yaml.constructor.SafeConstructor(), 0)
     except yaml.MarkedYAMLError as error:
         number = error.problem_mark.line if error.problem_mark else 0
-        line = b"".join(content.splitlines()[number : number + 1])[:80].decode(errors="replace")
+        line = "".join(content.splitlines()[number : number + 1])[:80]
         cause = ", ".join(filter(None, (error.context, error.problem)))[:200]
         quoted = f", in {line!r}" if line and "\0" not in line else ""
         raise PackageError(one_line(f"{name}, line {number + 1}: {cause}{quoted}")) from error
     except yaml.YAMLError as error:
-        raise PackageError(f"{name}: not UTF-8 text, or it holds a control character") from error
+        raise PackageError(f"{name}: it holds a control character") from error
 
 
 def _refuse(cause: str, place: Any) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=cause, problem_mark=place.start_mark)
 
 
-def _check_size(content: bytes) -> None:
+def _check_size(content: str) -> None:
     """Count before anything is built: a few nested aliases can stand for billions of values."""
     values = characters = 0
     anchors: dict[str | None, tuple[int, int]] = {}

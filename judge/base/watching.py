@@ -4,9 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from judge.base.errors import InputError
 from judge.base.files import stamp_of
-from judge.languages import load_program
 
 _POLL_SECONDS = 0.15
 
@@ -26,13 +24,3 @@ def each_save(paths: Callable[[], Iterable[Path]]) -> Iterator[None]:
         while latest != seen:
             time.sleep(_POLL_SECONDS)
             seen, latest = latest, stamps()
-
-
-def source_files(solution: Path, language: str | None) -> list[Path]:
-    """The solution with its local headers or, for a folder, all its files."""
-    try:
-        program = load_program(solution, language, headers=True)
-    except InputError:
-        return [solution]
-    folder = solution if solution.is_dir() else solution.parent
-    return [folder / name for name in program.files]

@@ -3,6 +3,9 @@
 A value that fits in a window is parsed at once by the standard library. A larger array or object becomes a
 `LargeArray` or `LargeObject`, which parses its members as they are asked for, and a larger string becomes
 its digest. Numbers stay the bytes that were written: so none is too large, and none equals `true`.
+
+ijson cannot do this: it holds each string whole, refuses integers of over 4,300 digits, and its fast parser
+reads different lone surrogates alike and gives no offset for an error.
 """
 
 import codecs

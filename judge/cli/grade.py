@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from judge.base.console import tell
+from judge.base.console import print_notices, tell
 from judge.base.errors import ExitStatus, InputError
-from judge.cli.options import add_jobs_option, add_judging_options, overrides_from, print_notices
+from judge.cli.options import add_jobs_option, add_judging_options, overrides_from
 from judge.contest.gradebook import make_gradebook
 from judge.contest.matching import Matcher
 from judge.contest.schedule import Schedule
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CSV",
         help="the class list: adds names, ids, and those who sent nothing",
     )
-    add("--roster-encoding", metavar="NAME", help="such as gbk or cp1258, if it is guessed wrongly")
+    add("--roster-encoding", metavar="NAME", help="the roster's encoding, whatever it looks like")
     add(
         "--language",
         dest="languages",
@@ -67,21 +67,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.out is None and not args.dry_run:
         raise InputError("give --out DIR for the results, or --dry-run to see only the matching")
-    problems = [load_problem(spec) for spec in args.problems]
+    problems = [load_problem(spec, args.encoding) for spec in args.problems]
     ids = [problem.id for problem in problems]
     packages = (*map(locate_problem, args.problems), *(problem.root for problem in problems))
     ours = [path for path in (args.out, *packages) if path]
     cohort = find_students(
         args.submissions,
-        Matcher(ids, args.aliases, args.languages),
+        Matcher(ids, args.aliases, args.languages, args.encoding),
         roster=args.roster,
         roster_encoding=args.roster_encoding,
         ignored=ours,
     )
     if args.dry_run:
         print(summary.matching(cohort, ids))
-        for notice in cohort.notices:
-            tell(notice)
+        print_notices(cohort.notices)
         return ExitStatus.FALLS_SHORT if any(each.work.doubts for each in cohort.students) else ExitStatus.OK
 
     from judge.report import publish  # its libraries take a tenth of a second to import
@@ -96,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
                 with_final_limits(problem, overrides_from(args), executor, store) for problem in problems
             ]
             for problem in settled:
-                print_notices(problem)
+                print_notices(problem.notices)
             schedule = Schedule(settled, cohort.students, store, executor)
             summary.follow(schedule)
         book = make_gradebook(settled, cohort, schedule, store)

@@ -1,11 +1,8 @@
 """Options that several commands share."""
 
 import argparse
-import sys
 
-from judge.base.text import printable
 from judge.grading.overrides import Overrides
-from judge.model import Problem
 from judge.sandbox import usable_cores
 
 _SMALLEST_NUMBER, _LARGEST_NUMBER, _LARGEST_INTEGER = 0.001, 10_000, 10_000_000
@@ -54,6 +51,23 @@ def add_sandbox_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_encoding_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding",
+        type=_codec_name,
+        metavar="NAME",
+        help="such as gbk or cp1252: the code page of files that are not Unicode, in place of a guess",
+    )
+
+
+def _codec_name(text: str) -> str:
+    try:
+        b"text".decode(text, "replace")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{text!r} is no encoding; try one such as gbk or cp1252") from None
+    return text
+
+
 def add_judging_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--time-limit", type=positive_number, metavar="SECONDS", help="CPU time for each test")
@@ -71,13 +85,11 @@ def add_judging_options(parser: argparse.ArgumentParser) -> None:
         help="lines, tokens, json or exact, with any arguments; or a program's path",
     )
     add("--file-io", metavar="NAME", help="solutions read NAME.in or NAME.inp, and write NAME.out")
+    add_encoding_option(parser)
     add_sandbox_option(parser)
 
 
 def overrides_from(args: argparse.Namespace) -> Overrides:
-    return Overrides(args.time_limit, args.time_scale, args.memory_limit, args.checker, args.file_io)
-
-
-def print_notices(problem: Problem) -> None:
-    for notice in problem.notices:
-        print(f"note: {printable(notice)}", file=sys.stderr)
+    return Overrides(
+        args.time_limit, args.time_scale, args.memory_limit, args.checker, args.file_io, args.encoding
+    )

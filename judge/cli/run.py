@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from judge.base.console import print_notices, show_progress, tell
 from judge.base.errors import ExitStatus, InputError
-from judge.base.text import printable
 from judge.cli import options
 from judge.grading import grade
 from judge.grading.opening import open_problem
@@ -18,10 +18,11 @@ from judge.languages import load_program
 from judge.model import Problem, Program, Report, Verdict
 from judge.model.selection import select_cases
 from judge.report.as_json import report_as_json
-from judge.report.one_run import Progress, describe_run
+from judge.report.one_run import describe_run
+from judge.report.terminal import paint
 from judge.sandbox import Sandbox, open_sandbox
 
-_REPEATED_OPTIONS = ("language", "time_limit", "time_scale", "memory_limit", "checker", "file_io")
+_REPEATED_OPTIONS = ("language", "time_limit", "time_scale", "memory_limit", "checker", "file_io", "encoding")
 _REPEATED_SWITCHES = ("debug", "no_sandbox")
 
 
@@ -41,20 +42,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    read_solution = partial(load_program, args.solution, args.language, headers=True)
+    read_solution = partial(load_program, args.solution, args.language, encoding=args.encoding)
     program = read_solution()
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         problem = open_problem(args.problem, sandbox, options.overrides_from(args))
-        options.print_notices(problem)
+        print_notices(problem.notices)
         selected = select_cases(problem, args.case, samples=args.samples)
         if args.watch:
-            from judge.base.watching import each_save, source_files
+            from judge.base.watching import each_save
+            from judge.languages.loading import files_of
 
-            for _ in each_save(partial(source_files, args.solution, args.language)):
+            for _ in each_save(partial(files_of, args.solution, args.language, args.encoding)):
                 try:
                     _judge(args, problem, read_solution(), selected, sandbox)
                 except InputError as error:
-                    print(f"judge: {printable(str(error))}", file=sys.stderr)
+                    tell(f"judge: {error}")
                 print("\nwaiting for the next save; Ctrl-C stops\n", file=sys.stderr)
         report = _judge(args, problem, program, selected, sandbox)
     return _exit_status(report, is_whole=len(selected) == len(problem.cases))
@@ -63,19 +65,21 @@ def run(args: argparse.Namespace) -> int:
 def _judge(
     args: argparse.Namespace, problem: Problem, program: Program, selected: set[str], sandbox: Sandbox
 ) -> Report:
-    report = grade(
-        problem,
-        program,
-        sandbox,
-        jobs=args.jobs,
-        only=selected,
-        stop_early=args.stop_early,
-        debug=args.debug,
-        on_case=Progress(len(selected)),
-    )
+    print_notices(program.notices)
+    with show_progress("", len(selected), bar=False) as advance:
+        report = grade(
+            problem,
+            program,
+            sandbox,
+            jobs=args.jobs,
+            only=selected,
+            stop_early=args.stop_early,
+            debug=args.debug,
+            on_case=lambda case: advance(case.name, paint(f"{case.verdict:<3}", case.verdict, sys.stderr)),
+        )
     report = replace(report, cases=tuple(case for case in report.cases if case.name in selected))
     if args.json:
-        print(json.dumps(report_as_json(report)), flush=True)
+        print(json.dumps(report_as_json(report, (*problem.notices, *program.notices))), flush=True)
     else:
         print(file=sys.stderr)
         as_judged = with_room_for_sanitizers(problem, program) if args.debug else problem

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.base.archive import unpack
+from judge.base.archive import open_zip
 from judge.base.errors import InputError
-from judge.base.junk import is_junk
+from judge.base.junk import is_ignored
 from judge.base.text import natural_key, one_line
 
 MAX_DEPTH = 20
@@ -38,7 +38,7 @@ class Node:
 
     @property
     def is_clutter(self) -> bool:
-        return self.name.startswith(".") or is_junk(self.name)
+        return is_ignored(self.name)
 
     def leaves(self, folders: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], "Node"]]:
         """Each file, or folder that was not entered, with the names of the folders that lead to it."""
@@ -53,19 +53,24 @@ def clean_name(name: str) -> str:
     return one_line(unicodedata.normalize("NFC", name)).strip()
 
 
-def read_tree(path: Path, ignored: Collection[Path] = ()) -> tuple[Node, ...]:
-    """What a folder or zip holds. `ignored` is the grader's own files, which may lie among the students'."""
+def read_tree(
+    path: Path, ignored: Collection[Path] = (), encoding: str | None = None
+) -> tuple[tuple[Node, ...], list[str]]:
+    """What a folder or zip holds, and notices. `ignored` is the grader's own files among the students'."""
     if not path.exists():
         raise InputError(f"{path}: no such folder or zip")
     if not path.is_dir() and not zipfile.is_zipfile(path):
         raise InputError(f"{path}: neither a folder nor a zip (`judge run` judges a single solution)")
-    root = path if path.is_dir() else unpack(path, unwrap=False)
-    return _Walker({str(other.resolve()) for other in ignored}).children(str(root.resolve()), "", 0)
+    root, notices = (path, ()) if path.is_dir() else open_zip(path, encoding, unwrap=False)
+    walker = _Walker({str(other.resolve()) for other in ignored}, encoding, list(notices))
+    return walker.children(str(root.resolve()), "", 0), walker.notices
 
 
 @dataclass(frozen=True)
 class _Walker:
     ignored: Collection[str]
+    encoding: str | None
+    notices: list[str]
     in_zip: bool = False
 
     def children(self, folder: str, shown: str, depth: int) -> tuple[Node, ...]:
@@ -102,9 +107,10 @@ class _Walker:
             return _closed(node, "only a zip is opened, and none inside it; unpack this yourself")
         try:
             _check_size(node.path)
-            folder = unpack(Path(node.path), unwrap=False)
+            folder, notices = open_zip(Path(node.path), self.encoding, unwrap=False)
         except InputError as error:
             return _closed(node, one_line(str(error).removeprefix(f"{node.path}: ")))
+        self.notices.extend(notice.replace(node.path, node.shown) for notice in notices)
         return replace(self, in_zip=True)._folder(node, str(folder), depth)
 
 
@@ -113,7 +119,7 @@ def _closed(node: Node, complaint: str) -> Node:
 
 
 def _check_size(path: str) -> None:
-    """`unpack` allows as much as a problem's tests need. One student must not fill the disk for the rest."""
+    """`open_zip` allows what a problem's tests need. One student must not fill the disk for the rest."""
     try:
         with zipfile.ZipFile(path) as archive:
             sizes = [entry.file_size for entry in archive.infolist()]

@@ -3,20 +3,23 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.errors import InputError
 from judge.contest.files import MAX_SOURCE_KIB, Node, clean_name
-from judge.contest.helpers import helpers_of
-from judge.languages import detect_language, get_language, make_program
+from judge.languages import detect_language, get_language
+from judge.languages.loading import Loader, listed_place
 from judge.model import Program
 
 MAX_RIVALS = 50
 # What browsers, file managers and Canvas add to the name of a second copy.
 _COPY_MARK = re.compile(r"(?: ?\(\d+\)|-\d+| - copy| - 副本)$")
+
+Located = tuple[tuple[str, ...], Node]
+"""A file, with the folders that lead to it."""
 
 
 class Skipped(NamedTuple):
@@ -28,16 +31,15 @@ class Skipped(NamedTuple):
 class Submission:
     main: Node
     language: str
-    helpers: tuple[Node, ...] = ()
+    others: Mapping[str, Node] = field(default_factory=dict)
+    """The files that it uses, by their path from its folder."""
+    encoding: str | None = None
+    notices: tuple[str, ...] = ()
 
-    def load(self) -> Program:
-        program = make_program(self.main.name, Path(self.main.path).read_bytes(), self.language)
-        if not self.helpers:
-            return program
-        files = dict(program.files)
-        for helper in self.helpers:
-            files |= make_program(helper.name, Path(helper.path).read_bytes(), self.language).files
-        return replace(program, files=files, entry=next(iter(program.files)))
+    def load(self, solutions: Collection[str] = ()) -> Program:
+        place = listed_place({name: Path(node.path) for name, node in self.others.items()})
+        loader = Loader([place] if self.others else [], encoding=self.encoding, solutions=solutions)
+        return loader.load(Path(self.main.path), self.language, name=self.main.name)
 
 
 @dataclass
@@ -53,10 +55,15 @@ class Work:
 
 class Matcher:
     def __init__(
-        self, problems: Sequence[str], aliases: Iterable[tuple[str, str]] = (), languages: Iterable[str] = ()
+        self,
+        problems: Sequence[str],
+        aliases: Iterable[tuple[str, str]] = (),
+        languages: Iterable[str] = (),
+        encoding: str | None = None,
     ) -> None:
         """`aliases` are (name, problem) pairs. `languages` take over the extensions that they share."""
         self._problems = problems
+        self.encoding = encoding
         self._by_name = {_fold(problem): problem for problem in problems}
         if len(self._by_name) < len(problems):
             raise InputError(f"two problems have the same id, letter case aside: {', '.join(problems)}")
@@ -76,15 +83,13 @@ class Matcher:
     def problem_of(self, node: Node) -> str | None:
         return self._problem_named(node.name)
 
-    def match(self, files: Sequence[tuple[tuple[str, ...], Node]]) -> Work:
-        """Match one student's files, each given with the folders that lead to it."""
+    def match(self, files: Sequence[Located]) -> Work:
+        """Match one student's files."""
         work = Work()
         reasons = {node: _complaint(node) for _, node in files}
-        siblings: dict[tuple[str, ...], dict[str, Node]] = defaultdict(dict)
+        usable = [(folders, node) for folders, node in files if not reasons[node]]
         claims: dict[str, list[tuple[int, tuple[str, ...], Node]]] = defaultdict(list)
         for folders, node in files:
-            if not reasons[node] and not self.problem_of(node):
-                siblings[folders][node.name] = node
             try:
                 problem, strength = self._claim(folders, node)
             except InputError as error:
@@ -96,7 +101,7 @@ class Matcher:
             best = max(strength for strength, _, _ in claimed)
             rivals = [(folders, node) for strength, folders, node in claimed if strength == best]
             try:
-                chosen = self._choose(rivals, siblings)
+                chosen = self._choose(rivals, usable)
             except InputError as error:
                 work.doubts[problem] = reason = str(error)
             else:
@@ -106,7 +111,9 @@ class Matcher:
         for node in (node for node in reasons if node.closed):
             for problem in (problem for problem in self._problems if problem not in work.submissions):
                 work.doubts.setdefault(problem, f"{node.shown}: {node.complaint}")
-        used = {node for chosen in work.submissions.values() for node in (chosen.main, *chosen.helpers)}
+        used = {
+            node for chosen in work.submissions.values() for node in (chosen.main, *chosen.others.values())
+        }
         work.skipped = [Skipped(node.shown, reason) for node, reason in reasons.items() if node not in used]
         return work
 
@@ -126,26 +133,38 @@ class Matcher:
             return self._problems[0], 0
         raise InputError("named for none of the problems")
 
-    def _choose(
-        self,
-        rivals: Sequence[tuple[tuple[str, ...], Node]],
-        siblings: Mapping[tuple[str, ...], dict[str, Node]],
-    ) -> Submission:
+    def _choose(self, rivals: Sequence[Located], usable: Sequence[Located]) -> Submission:
         """The one program among equally likely files. Guessing could give a wrong score, so it never does."""
         if len(rivals) > MAX_RIVALS:
             raise InputError(f"ambiguous: any of {len(rivals)} files could be meant")
+        options = [self._submission(folders, node, usable) for folders, node in rivals]
+        used = {node for option, _ in options for node in option.others.values()}
+        options = [option for option in options if option[0].main not in used] or options
+        if len({contents for _, contents in options}) > 1:
+            raise InputError(f"ambiguous: {' or '.join(option.main.shown for option, _ in options)}")
+        return min((option for option, _ in options), key=lambda option: len(option.main.shown))
+
+    def _submission(
+        self, folders: tuple[str, ...], main: Node, usable: Sequence[Located]
+    ) -> tuple[Submission, Hashable]:
+        """With what tells it from a mere copy. Only the student's own files are offered to the loader."""
+        within = {
+            "/".join((*inner[len(folders) :], node.name)): node
+            for inner, node in usable
+            if inner[: len(folders)] == folders and node != main
+        }
+        offered = Submission(main, self._language(main), within, self.encoding)
         try:
-            options = [
-                Submission(node, self._language(node), tuple(helpers_of(node, siblings[folders])))
-                for folders, node in rivals
-            ]
-            helpers = {helper for option in options for helper in option.helpers}
-            options = [option for option in options if option.main not in helpers] or options
-            if len(options) == 1 or len({_contents(option) for option in options}) == 1:
-                return min(options, key=lambda option: len(option.main.shown))
-        except OSError as error:
-            raise InputError(f"a file cannot be read ({error.strerror})") from error
-        raise InputError(f"ambiguous: {' or '.join(option.main.shown for option in options)}")
+            program = offered.load({name for name, node in within.items() if self.problem_of(node)})
+        except InputError as error:
+            raise InputError(f"{main.shown} cannot be read ({str(error).rpartition(': ')[2]})") from error
+        others = {name: within[name] for name in program.files if name != main.name}
+        if others and sum(map(len, program.files.values())) > MAX_SOURCE_KIB << 10:
+            raise InputError(f"{main.shown}, with the files that it uses, is over {MAX_SOURCE_KIB} KiB")
+        notices = program.notices
+        for node in (main, *others.values()) if notices else ():
+            notices = tuple(notice.replace(node.path, node.shown) for notice in notices)
+        return replace(offered, others=others, notices=notices), (program.language, *program.files.values())
 
     def _problem_named(self, name: str) -> str | None:
         stem = _fold(name)
@@ -165,8 +184,3 @@ def _complaint(node: Node) -> str:
     if not node.complaint and os.lstat(node.path).st_size > MAX_SOURCE_KIB << 10:
         return f"larger than {MAX_SOURCE_KIB} KiB"
     return node.complaint
-
-
-def _contents(submission: Submission) -> tuple[str | bytes, ...]:
-    nodes = (submission.main, *submission.helpers)
-    return submission.language, *(Path(node.path).read_bytes() for node in nodes)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from judge.base.decoding import decode, decode_as
 from judge.base.errors import InputError
 from judge.contest.files import clean_name
-from judge.contest.legacy_text import readings
 
 MAX_MIB = 16
 _TITLE_ROWS = 20
@@ -58,44 +58,28 @@ Row = tuple[int, list[str]]
 Columns = dict[str, list[int]]
 
 
-def read_roster(path: Path, senders: Collection[str] = (), encoding: str | None = None) -> Roster:
-    """The names of the `senders` help to tell the encoding, and whether the first row is a heading."""
-    known = {sender.casefold() for sender in senders}
-    guesses = _guesses(path, encoding)
-    chosen, text = max(guesses, key=lambda guess: _familiarity(guess[1], known))
-    try:
-        columns, rows = _table(text, known)
-        people = tuple(_people(rows, columns))
-    except (csv.Error, ValueError) as error:
-        raise InputError(f"{path}: {error}") from error
-    if not people:
-        raise InputError(f"{path}: the roster lists nobody")
-    if len(guesses) == 1:
-        return Roster(people)
-    return Roster(people, (f"{path} was read as {chosen}; if its names look wrong, give --roster-encoding",))
+def read_roster(
+    path: Path, senders: Collection[str] = (), encoding: str | None = None, code_page: str | None = None
+) -> Roster:
+    """The names of the `senders` help to tell whether the first row is a heading.
 
-
-def _guesses(path: Path, encoding: str | None) -> list[tuple[str, str]]:
+    `encoding` is the roster's own. `code_page` is that of the class's files, and serves unless it is Unicode.
+    """
     with path.open("rb") as stream:
         data = stream.read((MAX_MIB << 20) + 1)
     if len(data) > MAX_MIB << 20:
         raise InputError(f"{path}: a roster may be at most {MAX_MIB} MiB")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: this is a workbook; save the roster as CSV")
+    decoded = decode_as(data, str(path), encoding) if encoding else decode(data, str(path), code_page)
     try:
-        guesses = [(encoding, data.decode(encoding))] if encoding else readings(data)
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read as {encoding} ({error})") from error
-    if not guesses:
-        raise InputError(f"{path}: not text in a known encoding; give --roster-encoding")
-    return guesses
-
-
-def _familiarity(text: str, senders: Collection[str]) -> int:
-    """How many cells are known words. Only those beyond ASCII say anything of the encoding."""
-    cells = [cell.strip() for cell in re.split(f'[{_SEPARATORS}"\r\n]', text[:100_000]) if not cell.isascii()]
-    words = [cell for cell in cells if cell.replace(" ", "").isalpha()]
-    return sum(word.casefold() in senders or squash(word) in _COLUMNS for word in words)
+        columns, rows = _table(decoded.text, {sender.casefold() for sender in senders})
+        people = tuple(_people(rows, columns))
+    except (csv.Error, ValueError) as error:
+        raise InputError("; ".join([f"{path}: {error}", *decoded.notices("it")])) from error
+    if not people:
+        raise InputError(f"{path}: the roster lists nobody")
+    return Roster(people, decoded.notices(str(path)))
 
 
 def _table(text: str, senders: Collection[str]) -> tuple[Columns, list[Row]]:

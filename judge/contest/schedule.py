@@ -58,9 +58,8 @@ class Schedule:
             return
         try:
             program = submission.load()
-        except (OSError, InputError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            self.unreadable[place] = f"{submission.main.shown} cannot be read ({cause})"
+        except InputError as error:  # It was there when the files were matched.
+            self.unreadable[place] = str(error)
             return
         key = self._store.add_program(program)
         result = self._store.find_result(keyed, key, self._toolchains(program.language))

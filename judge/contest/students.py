@@ -52,20 +52,23 @@ def find_students(
     roster_encoding: str | None = None,
     ignored: Collection[Path] = (),
 ) -> Cohort:
-    tree = read_tree(path, [*ignored, roster] if roster else ignored)
+    tree, notices = read_tree(path, [*ignored, roster] if roster else ignored, matcher.encoding)
     senders, strays = find_senders(tree, matcher.problem_of)
     enrolment = Enrolment()
     if roster:
-        listed = read_roster(roster, [sender.name for sender in senders], roster_encoding)
+        listed = read_roster(roster, [sender.name for sender in senders], roster_encoding, matcher.encoding)
         enrolment = enrol(senders, listed.people)
-        enrolment.notices[:0] = listed.notices
+        notices += (*listed.notices, *enrolment.notices)
     students = [
         Student(sender.label, matcher.match(sender.files), enrolment.people.get(sender.label), sender.late)
         for sender in senders
     ]
     students += _absentees(enrolment, {student.label for student in students})
     students.sort(key=lambda student: natural_key(student.label))
-    return Cohort(students, [_stray(node) for node in strays], enrolment.notices, roster is not None)
+    notices += (
+        notice for each in students for sent in each.work.submissions.values() for notice in sent.notices
+    )
+    return Cohort(students, [_stray(node) for node in strays], notices, roster is not None)
 
 
 def _absentees(enrolment: Enrolment, taken: set[str]) -> Iterator[Student]:

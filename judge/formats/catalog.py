@@ -25,6 +25,6 @@ def locate_problem(spec: str | Path) -> Path:
     raise InputError(f"{spec}: no such problem, folder or zip (the bundled problems are {', '.join(ids)})")
 
 
-def load_problem(spec: str | Path) -> Problem:
+def load_problem(spec: str | Path, encoding: str | None = None) -> Problem:
     """Read a problem as it is. To judge with it, use `open_problem`."""
-    return read_problem(locate_problem(spec))
+    return read_problem(locate_problem(spec), encoding)

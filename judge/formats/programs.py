@@ -1,55 +1,68 @@
-"""Reading the programs that a package holds."""
+"""Gives the loader a package's programs, so that it takes no file from outside the package."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from judge.base.errors import InputError
+from judge.base.errors import InputError, PackageError
 from judge.formats.tree import Tree
-from judge.languages.preparing import C_FAMILY
+from judge.languages import get_language
+from judge.languages.loading import Loader, Place, listed_place
 from judge.model import Program
 
-_ICPC_LANGUAGES = {"cpp": ("cpp", "cpp20"), "python3": ("python3", "pypy3")}
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n\0]{1,200})"|<(testlib\.h)>)', re.MULTILINE)
+_INCLUDES_TESTLIB = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h[">]')
 
 
-def language_ids(code: str) -> tuple[str, ...]:
-    """Our languages for a code of the ICPC format."""
-    return _ICPC_LANGUAGES.get(code, (code,))
-
-
-def read_program(tree: Tree, path: Path, language: str | None = None, *, entry: str | None = None) -> Program:
+def read_program(
+    tree: Tree,
+    path: Path,
+    language: str | None = None,
+    *,
+    entry: str | None = None,
+    trusted: bool = True,
+    more_places: Iterable[Place] = (),
+) -> Program:
     """A file or a folder. InputError, but not PackageError, means that it is no program we know."""
-    from judge.languages import load_program
-
     # The loader trusts the path it is given, so first see that all of it lies in the package.
     for _, file in tree.walk(path) if path.is_dir() else [("", tree.file(path))]:
         tree.reserve(file, file.stat().st_size)
-    return load_program(path, language, entry=entry)
+    places = () if path.is_dir() else (_place(tree, path.parent), *more_places)
+    program = Loader(places, trusted, tree.encoding).load(path, language, entry=entry)
+    if places:
+        tree.reserve(path, sum(len(content) for name, content in program.files.items() if name != path.name))
+    tree.notice(*program.notices)
+    return program
 
 
-def read_helper(tree: Tree, main: Path, language: str | None = None, others: Iterable[Path] = ()) -> Program:
-    """A checker or interactor that lies among other files, with the headers beside it that it includes."""
+def read_tool(tree: Tree, main: Path, language: str | None = None, others: Iterable[Path] = ()) -> Program:
+    """A checker or interactor that lies among other files. The package lists `others` as its parts."""
+    listed = {path.name: path for path in others}
+    read = partial(read_program, tree, more_places=[listed_place(listed), _place(tree, tree.root)])
     try:
-        program = read_program(tree, main, language)
+        program = read(main, language)
+    except PackageError:
+        raise
     except InputError as error:
         raise tree.error(main, str(error).removeprefix(f"{main}: ")) from error
-    entry = next(iter(program.files))
-    files = {**{path.name: tree.source(path) for path in others}, **program.files}
-    pending = list(files.values()) if program.language in C_FAMILY else []
-    while pending:
-        for match in _INCLUDE.finditer(pending.pop()):
-            name = (match[1] or match[2]).decode("utf-8", "replace")
-            if name in files or name.startswith("/") or ".." in name.split("/"):
-                continue
-            if header := tree.find(main.parent / name) or tree.find(name):
-                pending.append(files.setdefault(name, tree.source(tree.file(header))))
-            elif name == "testlib.h":
-                raise tree.error(main, "includes testlib.h, which is not beside it; put a copy there")
-    if "testlib.h" in files:
-        # The compiler looks for <testlib.h> among the system's headers only.
+    files = dict(program.files)
+    for name in sorted(listed.keys() - files.keys()):
+        is_code = get_language(program.language).is_code(name)
         files = {
-            name: re.sub(rb"(include[ \t]*)<testlib\.h>", rb'\1"testlib.h"', files[name]) for name in files
+            **(read(listed[name], program.language).files if is_code else {name: tree.source(listed[name])}),
+            **files,
         }
-    return replace(program, files=files, entry=entry)
+    if "testlib.h" not in files and any(map(_INCLUDES_TESTLIB.search, files.values())):
+        raise tree.error(main, "includes testlib.h, which is not beside it; put a copy there")
+    return replace(program, files=files, entry=main.name)
+
+
+def _place(tree: Tree, folder: Path) -> Place:
+    def look(name: str) -> dict[str, Path]:
+        path = tree.find(folder / name)
+        if path is None or path.is_dir() != name.endswith("/"):
+            return {}
+        return {name + inner: file for inner, file in tree.walk(path)} if path.is_dir() else {name: path}
+
+    return look

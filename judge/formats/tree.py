@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from judge.base.blob import Blob
-from judge.base.documents import Schema, read_yaml
+from judge.base.decoding import decode
+from judge.base.documents import Schema, parse_yaml, read_bounded
 from judge.base.errors import PackageError
+from judge.base.junk import is_ignored
 from judge.base.text import one_line
 from judge.formats.textfiles import clean_file, cleaning_notice
 
@@ -24,8 +26,9 @@ def exact(number: float | str) -> Fraction:
 
 
 class Tree:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, encoding: str | None = None) -> None:
         self.root = root.resolve()
+        self.encoding = encoding
         self._notices: list[str] = []
         self._cleaned: list[str] = []
         self._test_files: dict[Path, Blob] = {}
@@ -38,8 +41,8 @@ class Tree:
     def unsupported(self, path: Path | str, feature: str) -> PackageError:
         return self.error(path, f"judgebox does not support {feature}")
 
-    def notice(self, text: str) -> None:
-        self._notices.append(one_line(text))
+    def notice(self, *texts: str) -> None:
+        self._notices += map(one_line, texts)
 
     def notices(self) -> tuple[str, ...]:
         return (*cleaning_notice(self._cleaned), *dict.fromkeys(self._notices))
@@ -67,10 +70,21 @@ class Tree:
     def yaml(self, name: Path | str, schema: Schema) -> Any:
         """The document; `{}` if there is no such file."""
         path = self.find(name)
-        return {} if path is None else read_yaml(path, schema)
+        return {} if path is None else self.parse_yaml(read_bounded(path), path, schema)
+
+    def parse_yaml(self, content: bytes, path: Path, schema: Schema) -> Any:
+        value, notices = parse_yaml(content, str(path), schema, self.encoding)
+        self.notice(*notices)
+        return value
+
+    def text(self, path: Path) -> str:
+        """A small file of settings or remarks."""
+        decoded = decode(read_bounded(path), str(path), self.encoding)
+        self.notice(*decoded.notices(str(path)))
+        return decoded.text
 
     def entries(self, name: Path | str) -> dict[str, bool]:
-        """Whether each entry of a folder is a folder, sorted, without hidden ones. Empty if it is absent."""
+        """Whether each entry is a folder, sorted, without hidden ones or junk. Empty if it is absent."""
         folder = self.find(name)
         if folder is None:
             return {}
@@ -82,7 +96,7 @@ class Tree:
                 self._entries += 1
                 if self._entries > MAX_ENTRIES:
                     raise self.error(folder, f"the package has more than {MAX_ENTRIES} files")
-                if entry.name.startswith(".") or entry.name == "__pycache__":
+                if is_ignored(entry.name):
                     continue
                 if entry.is_symlink() or not (entry.is_file() or entry.is_dir()):
                     self.find(entry.path)

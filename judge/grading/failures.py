@@ -51,7 +51,7 @@ def judge_run(run: RunResult, limits: Limits, executable: Executable) -> Judgeme
     if run.ok:
         return None
     if run.limit is not None:
-        return _over_limit(run, limits)
+        return judge_limit(run, limits)
     details = _cause_in(executable.in_users_words(run.stderr))
     if executable.ran_out_of_memory(run):
         return Judgement(
@@ -70,7 +70,7 @@ def describe_signal(number: int) -> str:
     return f"{_SIGNALS.get(name, 'ended by a signal')} (signal {name})"
 
 
-def _over_limit(run: RunResult, limits: Limits) -> Judgement:
+def judge_limit(run: RunResult, limits: Limits) -> Judgement:
     cpu, wall = run.cpu_ms / 1000, run.wall_ms / 1000
     match run.limit:
         case Limit.CPU:

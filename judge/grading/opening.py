@@ -4,19 +4,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.formats import read_problem
-from judge.formats.catalog import locate_problem
+from judge.formats.catalog import load_problem, locate_problem
 from judge.grading.overrides import NO_OVERRIDES, Overrides, apply_overrides
 from judge.model import Problem
-from judge.sandbox import Sandbox
+from judge.sandbox import Sandbox, open_sandbox
 
 
 def open_problem(spec: str | Path, sandbox: Sandbox, overrides: Overrides = NO_OVERRIDES) -> Problem:
     """Read a problem, hide it from what runs in the sandbox, and settle its limits."""
     path = locate_problem(spec)
-    problem = read_problem(path)
+    problem = read_problem(path, overrides.encoding)
     sandbox.hide(path, problem.root or path)
     if problem.infer_time_limit and overrides.time_limit is None:
         from judge.grading.time_limit import infer_time_limit
 
         overrides = replace(overrides, time_limit=infer_time_limit(problem, sandbox))
     return apply_overrides(problem, overrides)
+
+
+def load_with_time_limit(
+    spec: str | Path, overrides: Overrides = NO_OVERRIDES, *, no_sandbox: bool = False
+) -> Problem:
+    """The problem. A sandbox is needed only if its time limit has to be found by running its examples."""
+    problem = load_problem(spec, overrides.encoding)
+    if not problem.infer_time_limit or overrides.time_limit:
+        return apply_overrides(problem, overrides)
+    with open_sandbox(no_sandbox=no_sandbox) as sandbox:
+        return open_problem(spec, sandbox, overrides)

@@ -37,7 +37,7 @@ def working_files(case: Case, executable: Executable) -> dict[str, Blob]:
     """A program of several files may open the others by a relative path."""
     files, language = executable.program.files, executable.toolchain.language
     others = files if len(files) > 1 else ()
-    data = (name for name in others if not (language.is_source(name) or name.endswith(language.headers)))
+    data = (name for name in others if not language.is_code(name))
     return {**{name: Blob(files[name]) for name in data}, **case.files}
 
 

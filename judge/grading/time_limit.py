@@ -1,37 +1,35 @@
-"""The time limit of an ICPC package that gives none: a multiple of what its good submissions take here."""
+"""The time limit of a package that gives none: a multiple of what its good submissions take here."""
 
-import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from judge.base.blob import digest_of
-from judge.base.cache import cache_folder
+from judge.base.cache import ValueCache
 from judge.base.errors import CompileError, JudgeError, MissingToolchainError, PackageError
-from judge.base.files import replacing
-from judge.formats.icpc import Example, Package, read_examples
 from judge.grading.case import judge_case
 from judge.languages import build, find_toolchain
 from judge.languages.preparing import prepare_program
 from judge.model import Case, CaseResult, Group, Problem, Program, Verdict
+from judge.model.expectations import Example
 from judge.sandbox import Sandbox
 
 TRIAL_SECONDS = 60.0
 """How long a run may take while there is no limit yet."""
 
+_TIMES = ValueCache[float]("times")
+
 
 def infer_time_limit(problem: Problem, sandbox: Sandbox) -> float:
     """The least limit that the format allows. Submissions that cannot be built here are left out."""
     inputs = {case.name: _input_key(case) for case in problem.cases}
-    found = (_slowest(problem, example, inputs, sandbox) for example in read_examples(problem))
+    found = (_slowest(problem, example, inputs, sandbox) for example in problem.materials.examples)
     return limit_from_times(problem, [seconds for seconds in found if seconds is not None])
 
 
 def trials(problem: Problem) -> Iterator[tuple[str, Problem, Program]]:
     """For each example that bounds the limit from below: its path, a problem of those cases, its program."""
-    for example in read_examples(problem):
+    for example in problem.materials.examples:
         if cases := _trial_cases(problem, example):
             trial = replace(problem.stripped(), samples=(), secret=Group("secret", cases, None))
             yield f"submissions/{example.name}", trial, example.program
@@ -62,18 +60,16 @@ def limit_from_times(problem: Problem, times: Sequence[float]) -> float:
             f"{problem.root}: there is no time limit, nor an accepted submission that can be run to infer "
             "one from; pass --time-limit"
         )
-    return limit_for(Package(problem), max(times))
-
-
-def limit_for(package: Package, slowest_seconds: float) -> float:
-    """The first multiple of the time resolution that leaves the slowest good run its margin."""
-    needed = Fraction(slowest_seconds) * package.time_multipliers[0]
-    return float(max(1, math.ceil(needed / package.time_resolution)) * package.time_resolution)
+    return problem.materials.time_limit_rule.limit_for(max(times))
 
 
 def _input_key(case: Case) -> str:
     files = {name: content.digest() for name, content in case.files.items()}
-    return digest_of(case.input.digest(), case.answer.digest(), repr((case.args, files, case.checker)))
+    return digest_of(
+        case.input.digest(),
+        case.answer.digest(),
+        repr((case.args, files, case.checker, case.interactor_args)),
+    )
 
 
 def _slowest(problem: Problem, example: Example, inputs: Mapping[str, str], sandbox: Sandbox) -> float | None:
@@ -83,16 +79,16 @@ def _slowest(problem: Problem, example: Example, inputs: Mapping[str, str], sand
         return None
     try:
         program = prepare_program(problem, example.program)
-        machine = repr((os.uname(), find_toolchain(program.language).fingerprint, problem.limits))
+        machine = repr(
+            (os.uname(), find_toolchain(program.language).fingerprint, problem.limits, problem.task)
+        )
         key = digest_of(machine, repr(program), *(inputs[case.name] for case in cases))
-        record = cache_folder("times-1") / key
-        with suppress(OSError, ValueError):
-            return float(record.read_text("ascii"))
+        if (seconds := _TIMES.get(key)) is not None:
+            return seconds
         executable = build(program, sandbox, limits=problem.compile_limits)
     except (CompileError, MissingToolchainError):
         return None
     results = (judge_case(problem, case, executable, sandbox)[0] for case in cases)
     seconds = max(trial_seconds(problem, f"submissions/{example.name}", result) for result in results)
-    with replacing(record) as draft:
-        draft.write_text(repr(seconds), "ascii")
+    _TIMES.put(key, seconds)
     return seconds

@@ -7,8 +7,11 @@ from functools import cache
 from judge import __version__
 from judge.base.blob import Blob, digest_of
 from judge.jobs import codec
-from judge.model import Case, CaseResult, Group, Judgement, Limits, Problem, Program, Report, Verdict
-from judge.model.scoring import score_case
+from judge.model import Case, CaseResult, Group, Limits, Problem, Program, Report, Verdict
+
+# Release ab6b4d5 rescored these checkers' partial results as all or nothing, and what it stored then looks
+# like any right result. So their keys differ from that release's. A new checker never belongs here.
+_ONCE_MISSCORED = frozenset({"dmoj:linecount", "dmoj:linematches"})
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,12 @@ class KeyedProblem:
         """The results that hold now, out of a report made when the cases had `case_keys`."""
         results = {result.name: result for result in report.cases}
         return {
-            case.name: _rescored(result, case)
+            case.name: rescored
             for case in self.problem.cases
             if case_keys.get(case.name) == self.case_keys[case.name]
             and (result := results.get(case.name))
             and result.verdict not in (Verdict.JE, Verdict.SKIP, Verdict.CE)
+            and (rescored := _rescored(result, case))
         }
 
 
@@ -36,13 +40,16 @@ def key_problem(problem: Problem) -> KeyedProblem:
     problem = problem.stripped()
     digest = cache(Blob.digest)  # every case carries the checker's source
 
+    # The built-in checkers, and the rules for verdicts, belong to a version of judgebox.
+    is_mended = any(case.checker.name in _ONCE_MISSCORED for case in problem.cases)
+    version = f"{__version__} with partial scores kept" if is_mended else __version__
+
     def key_of(*values: object) -> str:
-        # The built-in checkers, and the rules for verdicts, belong to a version of judgebox.
-        return digest_of(__version__, *(codec.dumps(value, digest) for value in values))
+        return digest_of(version, *(codec.dumps(value, digest) for value in values))
 
     setting = replace(problem, secret=Group("", (), None), samples=(), limits=Limits())
     case_keys = {
-        case.name: key_of(setting, case if _program_scores(case) else replace(case, max_score=None))
+        case.name: key_of(setting, case if _program_scores(setting, case) else replace(case, max_score=None))
         for case in problem.cases
     }
     return KeyedProblem(problem, key_of(problem), case_keys)
@@ -53,13 +60,26 @@ def key_program(program: Program) -> str:
     return digest_of(codec.dumps(program))
 
 
-def _program_scores(case: Case) -> bool:
-    """A checker program may give points of its own. A built-in checker gives all or none."""
-    return case.checker.program is not None
+def _program_scores(setting: Problem, case: Case) -> bool:
+    """A checker program or an interactor may give points of its own, a built-in checker only a share of them.
+
+    `setting` has no cases, so its tools are those that serve every case.
+    """
+    return case.checker.program is not None or bool(setting.tools)
 
 
-def _rescored(result: CaseResult, case: Case) -> CaseResult:
-    """Adding a test changes what the others are worth, which is no reason to run them again."""
-    if _program_scores(case) or result.max_score == case.max_score:
-        return result
-    return replace(result, score=score_case(case, Judgement(result.verdict)), max_score=case.max_score)
+def _rescored(result: CaseResult, case: Case) -> CaseResult | None:
+    """The result under the case's present points, or None if only running it again can tell.
+
+    Adding a test changes what the others are worth, which is seldom a reason to run them again.
+    """
+    before, now = result.max_score, case.max_score
+    if before == now or result.verdict not in (Verdict.AC, Verdict.WA):  # no checker saw a run that failed
+        return replace(result, max_score=now)
+    if not before or now is None:  # a score out of nothing hides the share, and a share needs a maximum
+        return None
+    if result.score == 0:
+        return replace(result, max_score=now)
+    if result.score == before and result.verdict is Verdict.AC:
+        return replace(result, score=now, max_score=now)
+    return None

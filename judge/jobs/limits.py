@@ -24,9 +24,7 @@ def with_final_limits(problem: Problem, overrides: Overrides, executor: Executor
 
 
 def _inference_key(problem: Problem) -> str:
-    from judge.formats.icpc import Package, read_examples
-
-    package = Package(problem)
-    examples = (key_program(example.program) + example.name for example in read_examples(problem))
-    rule = f"{package.time_multipliers} {package.time_resolution}"
+    examples = (key_program(example.program) + example.name for example in problem.materials.examples)
+    below, above, resolution = problem.materials.time_limit_rule
+    rule = f"{(below, above)} {resolution}"
     return digest_of(key_problem(problem).key, rule, *examples)

@@ -1,4 +1,4 @@
-"""The SQLite file that holds a contest's sources and results. docs/grading.md describes its tables."""
+"""The SQLite file that holds a contest's sources and results. docs/store.md describes its tables."""
 
 import fcntl
 import json
@@ -15,40 +15,10 @@ from judge.base.errors import InputError, JudgeError
 from judge.jobs import codec
 from judge.jobs.execution import Outcome
 from judge.jobs.keys import KeyedProblem, key_program
+from judge.jobs.migrations import prepare
 from judge.model import CaseResult, Program, Report, Verdict
 
 FILE_NAME = "results.sqlite"
-VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"jbox")
-_TABLES = f"""
-BEGIN;
-CREATE TABLE contents (digest TEXT PRIMARY KEY, content BLOB NOT NULL);
-CREATE TABLE programs (key TEXT PRIMARY KEY, program TEXT NOT NULL);
-CREATE TABLE problems (key TEXT PRIMARY KEY, id TEXT NOT NULL, case_keys TEXT NOT NULL);
-CREATE TABLE results (
-    id INTEGER PRIMARY KEY,
-    program TEXT NOT NULL REFERENCES programs,
-    problem TEXT NOT NULL REFERENCES problems,
-    toolchain TEXT NOT NULL,
-    worker TEXT NOT NULL,
-    finished TEXT NOT NULL,
-    verdict TEXT NOT NULL,
-    report TEXT NOT NULL,
-    UNIQUE (program, problem, toolchain)
-);
-CREATE TABLE scores (
-    student TEXT NOT NULL,
-    problem TEXT NOT NULL,
-    score TEXT,
-    result INTEGER,
-    PRIMARY KEY (student, problem)
-);
-CREATE TABLE time_limits (key TEXT PRIMARY KEY, problem TEXT NOT NULL, seconds REAL NOT NULL);
-CREATE TABLE rejudging (problem TEXT PRIMARY KEY);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 
 class Score(NamedTuple):
@@ -70,7 +40,7 @@ def open_store(folder: Path) -> Iterator["Store"]:
             raise InputError(f"{folder}: another `judge grade` is writing to this folder") from None
         try:
             with closing(sqlite3.connect(path)) as connection:
-                _prepare(connection, path)
+                prepare(connection, path)
                 yield Store(connection)
         except sqlite3.OperationalError as error:
             raise JudgeError(
@@ -79,22 +49,6 @@ def open_store(folder: Path) -> Iterator["Store"]:
             ) from error
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}; move it away, or choose another --out") from error
-
-
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    is_new = not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
-    if not is_new:
-        if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
-            raise sqlite3.DatabaseError("not a judgebox store")
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version != VERSION:
-            raise InputError(f"{path}: a store of version {version}; this judgebox reads version {VERSION}")
-    # A commit then outlives the process without waiting for the disk. A power cut may lose the last few
-    # results, which are graded again, but leaves the file whole.
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = NORMAL")
-    if is_new:
-        connection.executescript(_TABLES)
 
 
 class Store:

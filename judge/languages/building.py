@@ -12,8 +12,8 @@ from judge.base.files import locked
 from judge.base.text import natural_key
 from judge.languages import cache
 from judge.languages.compiling import compiler_command, run_compiler
-from judge.languages.definitions import Language
 from judge.languages.executable import Executable, in_users_words
+from judge.languages.language import Language
 from judge.languages.layout import Layout, lay_out
 from judge.languages.loading import self_test_program
 from judge.languages.precompiled import precompiled_header, warm_cache

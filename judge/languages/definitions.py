@@ -1,9 +1,7 @@
 """Languages as data: the built-in ones, and the user's additions and changes."""
 
-import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
@@ -11,41 +9,10 @@ from typing import Any
 import platformdirs
 
 from judge.base.errors import InputError
+from judge.languages.language import Language
 
-_ALIASES = {"c++": "cpp", "cpp17": "cpp", "c++17": "cpp", "c++20": "cpp20", "py": "python3"}
-_ALIASES |= {"python": "python3", "pypy": "pypy3", "js": "javascript", "node": "javascript"}
-_MAX_CONFIG_BYTES = 1 << 20
-
-
-@dataclass(frozen=True)
-class Language:
-    """docs/languages.md explains each field."""
-
-    id: str
-    name: str
-    run: tuple[str, ...]
-    extensions: tuple[str, ...] = ()
-    headers: tuple[str, ...] = ()
-    entries: tuple[str, ...] = ()
-    programs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    locate: tuple[str, ...] = ()
-    version: tuple[str, ...] = ()
-    paths: tuple[str, ...] = ()
-    compile: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    debug_flags: tuple[str, ...] = ()
-    static_flags: tuple[str, ...] = ()
-    precompiled_header: str = ""
-    precompile: tuple[str, ...] = ()
-    compiler_cache: str = ""
-    env: Mapping[str, str] = field(default_factory=dict)
-    out_of_memory: str = ""
-    named_by_class: bool = False
-    any_encoding: bool = False
-    self_test: str = ""
-
-    def is_source(self, name: str) -> bool:
-        return name.lower().endswith(tuple(extension.lower() for extension in self.extensions))
+Table = dict[str, Any]
+_READING_KEYS = ("headers", "uses", "defines", "library_names", "encoding_line")
 
 
 def config_path() -> Path:
@@ -55,24 +22,37 @@ def config_path() -> Path:
 @cache
 def all_languages() -> Mapping[str, Language]:
     """The user's languages come first, so that they win a shared extension."""
-    tables = tomllib.loads(Path(__file__).with_name("builtin.toml").read_text("utf-8"))
+    built_in = tomllib.loads(Path(__file__).with_name("builtin.toml").read_text("utf-8"))
     path = config_path()
+    if not path.exists():
+        # Importing the libraries that check a file would show in the time of every run. A test checks ours.
+        return {key: Language(**_with_tuples(_completed(key, built_in, built_in))) for key in built_in}
+
+    from judge.languages.config import checked_language, read_config
+
     try:
-        changes = _read_config(path)
-        tables = {key: {} for key in changes if key not in tables} | tables
+        changes = read_config(path)
+        tables: dict[str, Table] = {key: {} for key in changes if key not in built_in} | built_in
         tables = {key: table | changes.get(key, {}) for key, table in tables.items()}
-        return {key: _language(key, _inherited(key, tables, ())) for key in tables}
+        return {key: checked_language(_completed(key, tables, built_in)) for key in tables}
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def get_language(language_id: str) -> Language:
     languages, lowered = all_languages(), language_id.lower()
-    found = languages.get(language_id) or languages.get(_ALIASES.get(lowered, lowered))
+    by_alias = (language for language in languages.values() if lowered in language.aliases)
+    found = languages.get(language_id) or next(by_alias, None) or languages.get(lowered)
     if found is None:
         known = ", ".join(key for key, language in languages.items() if language.extensions)
         raise InputError(f"unknown language {language_id!r}: choose from {known}")
     return found
+
+
+def counts_as(language_id: str) -> str:
+    """The id under which packages and other judges know the language."""
+    language = all_languages().get(language_id)
+    return language.counts_as if language else language_id
 
 
 def detect_language(filename: str) -> str | None:
@@ -85,56 +65,41 @@ def detect_language(filename: str) -> str | None:
     return None
 
 
-def _read_config(path: Path) -> dict[str, dict[str, Any]]:
-    if not path.exists():
-        return {}
-    with path.open("rb") as stream:
-        content = stream.read(_MAX_CONFIG_BYTES + 1)
-    if len(content) > _MAX_CONFIG_BYTES:
-        raise ValueError("the file is larger than 1 MiB")
-    is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    tables = tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    for key, table in tables.items():
-        if not isinstance(table, dict):
-            raise ValueError(f"{key} must stand in a language's table, such as [cpp]")
-    return tables
-
-
-def _inherited(key: str, tables: Mapping[str, dict[str, Any]], heirs: tuple[str, ...]) -> dict[str, Any]:
-    table = dict(tables[key])
-    parent = table.pop("like", None)
+def _completed(
+    key: str, tables: Mapping[str, Table], built_in: Mapping[str, Table], heirs: tuple[str, ...] = ()
+) -> Table:
+    """A language's table, with what it takes from the one that it is `like`."""
+    own = dict(tables[key])
+    parent = own.pop("like", None)
     if parent is None:
-        return table
+        usual = {} if key in built_in else _usual_reading(own, built_in)
+        return {"name": key, "counts_as": key, **usual, **own, "id": key}
     if not isinstance(parent, str) or parent not in tables or parent in (*heirs, key):
         raise ValueError(f"[{key}] like: must name another language, without a cycle")
-    return _inherited(parent, tables, (*heirs, key)) | table
+    inherited = _completed(parent, tables, built_in, (*heirs, key))
+    inherited.pop("aliases", None)
+    # One with extensions of its own only borrows the commands, as Kotlin might from Java.
+    mine, theirs = own.get("extensions"), inherited.get("extensions")
+    is_other = (
+        isinstance(mine, list) and isinstance(theirs, list) and not any(each in theirs for each in mine)
+    )
+    if key in built_in or is_other:
+        inherited["counts_as"] = key
+    return {**inherited, **own, "id": key}
 
 
-def _language(key: str, table: dict[str, Any]) -> Language:
-    if not table.get("run"):
-        raise ValueError(f"[{key}] needs `run`, or `like`")
-    kinds = {entry.name: entry.type for entry in fields(Language) if entry.name != "id"}
-    values: dict[str, Any] = {"name": key}
-    for name, value in table.items():
-        if name not in kinds:
-            raise ValueError(f"[{key}] {name}: unknown key; the keys are like, {', '.join(kinds)}")
-        values[name] = _converted(value, kinds[name], f"[{key}] {name}")
-    try:
-        re.compile(values.get("out_of_memory", ""))
-    except re.error as error:
-        raise ValueError(f"[{key}] out_of_memory: {error}") from None
-    return Language(id=key, **values)
+def _usual_reading(own: Table, built_in: Mapping[str, Table]) -> Table:
+    """A language that is like no other is read as the built-in one with its extension; with headers, as C."""
+    mine = own["extensions"] if isinstance(own.get("extensions"), list) else []
+    alike = (
+        key for key, table in built_in.items() if any(each in mine for each in table.get("extensions", ()))
+    )
+    key = next(alike, "c" if own.get("headers") else None)
+    table = _completed(key, built_in, built_in) if key else {}
+    return {name: table[name] for name in _READING_KEYS if name in table}
 
 
-def _converted(value: Any, kind: Any, where: str) -> Any:
-    if kind in (str, bool):
-        if not isinstance(value, kind):
-            raise ValueError(f"{where}: must be {'a string' if kind is str else 'true or false'}")
-        return value
-    if kind == tuple[str, ...]:
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-            raise ValueError(f'{where}: must be a list of strings, such as ["a", "b"]')
-        return tuple(value)
-    if not isinstance(value, dict):
-        raise ValueError(f"{where}: must be a table")
-    return {name: _converted(item, kind.__args__[1], f"{where}.{name}") for name, item in value.items()}
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_tuples(item) for key, item in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

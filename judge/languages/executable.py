@@ -33,12 +33,15 @@ class Executable:
         *,
         args: Sequence[str] = (),
         env: Mapping[str, str] | None = None,
+        unbuffered: bool = False,
         **options: Any,
     ) -> Command:
         """`options` are further fields of Command."""
         if limits.memory_mib not in self._by_memory:  # Filling them in for every run would show in its cost.
             self._by_memory[limits.memory_mib] = self._invocation(limits)
         argv, own_env = self._by_memory[limits.memory_mib]
+        if unbuffered:
+            own_env = {**own_env, **self.toolchain.language.unbuffered_env}
         readable = (*self.toolchain.readable, self.folder)
         return Command((*argv, *args), limits, env={**own_env, **(env or {})}, readable=readable, **options)
 

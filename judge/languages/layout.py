@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from os.path import splitext
 
 from judge.base.errors import CompileError
-from judge.languages.definitions import Language
+from judge.languages.language import Language
 from judge.languages.templates import Values
+from judge.languages.usage import pasted_files
 from judge.model import Program
 
 
@@ -28,23 +30,29 @@ class Layout:
 def lay_out(program: Program, language: Language) -> Layout:
     """A lone file is renamed: its own name may be an option (`-o.c`) or hide a library (`random.py`)."""
     files = dict(program.files)
-    original = entry = _entry_of(program, language)
+    pasted = pasted_files(files, language)
+    original = entry = _entry_of(program, language, pasted)
     main_class = ""
     if language.named_by_class:
         from judge.languages.java import java_names
 
         name, main_class = java_names(files[original])
         entry = original if name in files or "/" in original else name
-    elif len(files) == 1 and language.extensions:
+    elif language.extensions and (len(files) == 1 or splitext(entry)[0] in language.library):
         entry = f"solution{language.extensions[0]}"
+        while entry != original and entry in files:
+            entry = f"_{entry}"
     files[entry] = files.pop(original)
-    sources = sorted(name for name in files if name == entry or language.is_source(name))
+    sources = sorted(
+        name for name in files if name == entry or (language.is_source(name) and name not in pasted)
+    )
     return Layout(files, entry, tuple(sources), main_class, original)
 
 
-def _entry_of(program: Program, language: Language) -> str:
+def _entry_of(program: Program, language: Language, pasted: set[str]) -> str:
     files = program.files
     sources = [name for name in sorted(files) if len(files) == 1 or language.is_source(name)]
+    sources.sort(key=pasted.__contains__)
     if program.entry:
         as_class = (program.entry.replace(".", "/"), program.entry.rpartition(".")[2])
         names = [program.entry, *(stem + extension for stem in as_class for extension in language.extensions)]

@@ -1,65 +1,183 @@
-"""Reads source files, as people save them, into a Program."""
+"""The one loader: which files make a program, for submissions, checkers, validators and generators alike.
 
-import codecs
+A folder is one program, with all that it holds. A file brings the files that it uses, and those that they
+use. Callers differ only in the places that they let it look in.
+"""
+
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from judge.base.errors import InputError
-from judge.languages.definitions import Language, all_languages, detect_language, get_language
+from judge.base.junk import is_ignored
+from judge.languages.definitions import all_languages, detect_language, get_language
+from judge.languages.language import Language
+from judge.languages.source_text import CleanSource, clean_source
+from judge.languages.usage import definitions, files_named
 from judge.model import Program
 
 MAX_PROGRAM_BYTES = 16 << 20
 MAX_PROGRAM_FILES = 1000
 
-_CODING_LINE = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*(?!utf-?8)[-\w.]+", re.IGNORECASE)
-_LOCAL_INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200})"')
+Place = Callable[[str], Mapping[str, Path]]
+"""Given a relative path, the file there; given one that ends in `/`, all below it. Each by its path."""
+
+
+@dataclass(frozen=True)
+class Loader:
+    places: Sequence[Place] = ()
+    """Where the files that a program uses are looked for, in turn."""
+    trusted: bool = False
+    """A problem's own program may bring any file. A submission brings only code: tests may lie beside it."""
+    encoding: str | None = None
+    solutions: Collection[str] = ()
+    """Files that are known to be programs of their own. They are never linked in."""
+
+    def load(
+        self, path: Path, language: str | None = None, *, entry: str | None = None, name: str = ""
+    ) -> Program:
+        """`name` is what its author called a file that now lies under another name."""
+        name = name or Path(os.path.abspath(path)).name
+        try:
+            if path.is_dir():
+                paths = dict(_files_below(path, ""))
+                chosen = get_language(language or _folder_language(path, paths))
+                files = self._gathered(path, paths, chosen, main=None)
+            elif path.is_file():
+                chosen = _language_of(str(path.with_name(name)), language)
+                files = self._gathered(path, {name: path}, chosen, main=name)
+                entry = name if len(files) > 1 else None
+            else:
+                raise InputError(f"{path}: {'not a regular file' if path.exists() else 'no such file'}")
+        except OSError as error:
+            raise InputError(f"{error.filename or path}: {error.strerror}") from error
+        contents = {file: source.content for file, source in files.items()}
+        notices = tuple(notice for source in files.values() for notice in source.notices)
+        return Program(
+            name, chosen.id, _with_local_testlib(contents) if self.trusted else contents, entry, notices
+        )
+
+    def _gathered(
+        self, origin: Path, paths: Mapping[str, Path], language: Language, main: str | None
+    ) -> dict[str, CleanSource]:
+        files: dict[str, CleanSource] = {}
+        unscanned: list[str] = []
+
+        def add(name: str, path: Path) -> None:
+            source = CleanSource(_read(path))
+            if name == main or language.is_code(name):
+                source = clean_source(source.content, language, str(path), self.encoding)
+                unscanned.append(name)
+            files[name] = source
+            _check_size(origin, sum(len(each.content) for each in files.values()), len(files))
+
+        for name, path in paths.items():
+            add(name, path)
+
+        def is_apart(name: str, path: Path) -> bool:
+            """Another solution, or a stub of this one: with it the program would not build."""
+            ours = (
+                definitions(each.content, language)
+                for file, each in files.items()
+                if language.is_source(file)
+            )
+            return name in self.solutions or not definitions(_read(path), language).isdisjoint(chain(*ours))
+
+        rules = [rule for rule in language.uses if self.places and (self.trusted or not rule.get("trusted"))]
+        while unscanned and rules:
+            user = unscanned.pop()
+            text = files[user].content.decode(errors="replace")
+            for rule in rules:
+                for wanted in files_named(rule, language, user, text, os.path.splitext(main or "")[1]):
+                    for name, path in self._find(wanted, language) if wanted not in files else ():
+                        if name not in files and not (rule.get("linked") and is_apart(name, path)):
+                            add(name, path)
+        return files
+
+    def _find(self, wanted: str, language: Language) -> list[tuple[str, Path]]:
+        is_folder = wanted.endswith("/")
+        for place in self.places if is_folder or self.trusted or language.is_code(wanted) else ():
+            if found := [
+                item for item in place(wanted).items() if not is_folder or language.is_code(item[0])
+            ]:
+                return found
+        return []
+
+
+def load_program(
+    path: Path | str,
+    language: str | None = None,
+    *,
+    entry: str | None = None,
+    headers: bool = True,
+    encoding: str | None = None,
+) -> Program:
+    """A submission: a folder, or a file with the code beside it that it uses, unless `headers` is false."""
+    path = Path(path)
+    places = [_folder_place(path.parent)] if headers and not path.is_dir() else []
+    return Loader(places, encoding=encoding).load(path, language, entry=entry)
+
+
+def load_trusted_program(path: Path, libraries: Mapping[str, Path], encoding: str | None = None) -> Program:
+    """A generator or the like, which may also use `libraries`: files by the path that it knows them under."""
+    folders = (path, path.parent) if path.is_dir() else (path.parent,)
+    return Loader([*map(_folder_place, folders), listed_place(libraries)], True, encoding).load(path)
 
 
 def make_program(name: str, content: bytes, language: str | None = None) -> Program:
     """A program of one file. Its language is told by the name's extension, unless it is given."""
     chosen = _language_of(name, language)
     _check_size(name, len(content), 1)
-    return Program(name, chosen.id, {os.path.basename(name): clean_source(content, chosen)})
+    source = clean_source(content, chosen, name)
+    return Program(name, chosen.id, {os.path.basename(name): source.content}, notices=source.notices)
 
 
-def load_program(
-    path: Path | str, language: str | None = None, *, entry: str | None = None, headers: bool = False
-) -> Program:
-    """A file or a folder. With `headers`, a file brings the headers in its folder that it includes."""
-    path = Path(path)
+def files_of(path: Path, language: str | None = None, encoding: str | None = None) -> list[Path]:
+    """Where the files of a submission lie; only `path`, while it cannot be loaded."""
     try:
-        if path.is_dir():
-            return _load_folder(path, language, entry)
-        if not path.is_file():
-            raise InputError(f"{path}: {'not a regular file' if path.exists() else 'no such file'}")
-        chosen = _language_of(str(path), language)
-        files = {path.name: _read(path)}
-        if headers and chosen.headers:
-            _add_headers(files, path, chosen)
-    except OSError as error:
-        raise InputError(f"{error.filename or path}: {error.strerror}") from error
-    files = {name: clean_source(content, chosen) for name, content in files.items()}
-    return Program(path.name, chosen.id, files, path.name if len(files) > 1 else None)
+        program = load_program(path, language, encoding=encoding)
+    except InputError:
+        return [path]
+    return [(path if path.is_dir() else path.parent) / name for name in program.files]
 
 
 def self_test_program(language: Language) -> Program:
     return make_program("self-test", language.self_test.encode(), language.id)
 
 
-def clean_source(content: bytes, language: Language) -> bytes:
-    """UTF-8 with LF line ends, from UTF-16, GBK or Windows-1252 too."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        content = content.decode("utf-16", "replace").encode()
-    content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if _CODING_LINE.match(content[:1000]):
-        return content
-    for encoding in ("utf-8", "gb18030"):
-        with suppress(UnicodeDecodeError):
-            return content.decode(encoding).encode()
-    return content if language.any_encoding else content.decode("cp1252", "replace").encode()
+def _folder_place(folder: Path) -> Place:
+    def look(name: str) -> dict[str, Path]:
+        if name.endswith("/"):
+            return dict(_files_below(folder, name))
+        return {name: folder / name} if os.path.isfile(folder / name) else {}
+
+    return look
+
+
+def listed_place(files: Mapping[str, Path]) -> Place:
+    def look(name: str) -> dict[str, Path]:
+        if name.endswith("/"):
+            return {inner: path for inner, path in files.items() if inner.startswith(name)}
+        return {name: files[name]} if name in files else {}
+
+    return look
+
+
+def _files_below(root: Path, folder: str) -> Iterator[tuple[str, Path]]:
+    for parent, folders, names in os.walk(root / folder):
+        folders[:] = sorted(name for name in folders if not is_ignored(name))
+        paths = (Path(parent, name) for name in sorted(names) if not is_ignored(name))
+        yield from ((path.relative_to(root).as_posix(), path) for path in paths if path.is_file())
+
+
+def _with_local_testlib(files: dict[str, bytes]) -> dict[str, bytes]:
+    """The compiler would look for <testlib.h> among the system's headers only."""
+    if "testlib.h" not in files:
+        return files
+    return {name: re.sub(rb"(include[ \t]*)<testlib\.h>", rb'\1"testlib.h"', files[name]) for name in files}
 
 
 def _language_of(name: str, language: str | None) -> Language:
@@ -86,40 +204,7 @@ def _check_size(name: Path | str, size: int, count: int) -> None:
         raise InputError(f"{name}: a program may have at most {MAX_PROGRAM_FILES} files")
 
 
-def _add_headers(files: dict[str, bytes], path: Path, language: Language) -> None:
-    """Only headers, and only at or below the folder: the tests may lie next to the source."""
-    pending = [path.name]
-    while pending:
-        including = pending.pop()
-        for match in _LOCAL_INCLUDE.finditer(clean_source(files[including], language)):
-            name = os.path.normpath(os.path.join(os.path.dirname(including), os.fsdecode(match[1])))
-            is_local_header = not name.startswith(("/", "../")) and name.lower().endswith(language.headers)
-            if is_local_header and name not in files and (path.parent / name).is_file():
-                files[name] = _read(path.parent / name)
-                _check_size(path, sum(map(len, files.values())), len(files))
-                pending.append(name)
-
-
-def _load_folder(folder: Path, language: str | None, entry: str | None) -> Program:
-    files: dict[str, bytes] = {}
-    for path in _files_in(folder):
-        files[path.relative_to(folder).as_posix()] = _read(path)
-        _check_size(folder, sum(map(len, files.values())), len(files))
-    chosen = get_language(language or _folder_language(folder, files))
-    for name, content in files.items():
-        if chosen.is_source(name) or name.lower().endswith(chosen.headers):
-            files[name] = clean_source(content, chosen)
-    return Program(Path(os.path.abspath(folder)).name, chosen.id, files, entry)
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__", "__MACOSX")))
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from filter(Path.is_file, paths)
-
-
-def _folder_language(folder: Path, files: Mapping[str, bytes]) -> str:
+def _folder_language(folder: Path, files: Mapping[str, Path]) -> str:
     if any(name in files for name in get_language("script").entries):
         return "script"
     found = sorted({language for name in files if (language := detect_language(os.path.basename(name)))})

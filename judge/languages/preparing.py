@@ -4,33 +4,21 @@ import re
 from dataclasses import replace
 
 from judge.base.errors import CompileError, JudgeError
+from judge.languages.definitions import get_language
 from judge.model import Problem, Program
-
-C_FAMILY = {"c": ".c", "cpp": ".cpp", "cpp20": ".cpp"}
-"""The usual extension, by language id."""
-
-# Where included files hold one of these, it is a driver, and the program starts there.
-_DRIVERS = {
-    "python3": ("__main__.py", "main.py"),
-    "pypy3": ("__main__.py", "main.py"),
-    "java": ("Main.java",),
-    "javascript": ("main.js",),
-    "rust": ("main.rs",),
-}
-_UNBUFFER = b"""\
-#include <stdio.h>
-__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, NULL, _IONBF, 0); }
-"""
 
 
 def prepare_program(problem: Problem, program: Program) -> Program:
     """The submission with the package's files added. Raises CompileError if the problem does not allow it."""
-    _check_allowed(problem, program)
-    included = problem.included.get(program.language, problem.included.get("default", {}))
+    language = get_language(program.language)
+    names = (language.id, language.counts_as)
+    _check_allowed(problem, program, names)
+    included = next((problem.included[name] for name in (*names, "default") if name in problem.included), {})
     if problem.preamble:
         program = with_preamble(program, problem.preamble)
     if included:
-        driver = next((name for name in _DRIVERS.get(program.language, ()) if name in included), None)
+        # An included file with the name of an entry point is a driver, and the program starts there.
+        driver = next((name for name in language.entries if name in included), None)
         program = replace(program, files={**program.files, **included}, entry=driver or main_file(program))
     return unbuffered(program) if problem.unbuffered else program
 
@@ -41,8 +29,6 @@ def main_file(program: Program) -> str | None:
 
 def with_preamble(program: Program, preamble: bytes) -> Program:
     """A C or C++ program with lines put before each source file. Messages keep their line numbers."""
-    from judge.languages import get_language
-
     is_source = get_language(program.language).is_source
     files = {
         name: preamble + b"#line 1\n" + content if is_source(name) or name == main_file(program) else content
@@ -52,15 +38,17 @@ def with_preamble(program: Program, preamble: bytes) -> Program:
 
 
 def unbuffered(program: Program) -> Program:
-    """A C or C++ program that needs no flush. Python gets the same from its environment."""
-    if program.language not in C_FAMILY:
+    """The program with what it needs in order not to flush. Some languages use their environment instead."""
+    language = get_language(program.language)
+    if not (language.unbuffered_source and language.extensions):
         return program
-    files = {**program.files, f"judgebox-unbuffered{C_FAMILY[program.language]}": _UNBUFFER}
+    name = f"judgebox-unbuffered{language.extensions[0]}"
+    files = {**program.files, name: language.unbuffered_source.encode()}
     return replace(program, files=files, entry=main_file(program))
 
 
-def _check_allowed(problem: Problem, program: Program) -> None:
-    if problem.languages is not None and program.language not in problem.languages:
+def _check_allowed(problem: Problem, program: Program, names: tuple[str, ...]) -> None:
+    if problem.languages is not None and not set(names) & set(problem.languages):
         allowed = ", ".join(problem.languages)
         raise CompileError(program.name, f"this problem allows only {allowed}, not {program.language}")
     size = sum(map(len, program.files.values()))
@@ -68,7 +56,7 @@ def _check_allowed(problem: Problem, program: Program) -> None:
         cause = f"the source has {size} bytes, over the {problem.code_limit_kib} KiB allowed"
         raise CompileError(program.name, cause)
     big_numbers = (re.search(rb"\bBig(Integer|Decimal)\b", content) for content in program.files.values())
-    if problem.no_big_numbers and program.language == "java" and any(big_numbers):
+    if problem.no_big_numbers and "java" in names and any(big_numbers):
         raise JudgeError(
             f"{program.name} mentions BigInteger or BigDecimal, which this problem forbids at run time "
             "(nobigmath); judgebox cannot tell whether they are really used"

@@ -13,7 +13,8 @@ from judge.base.blob import digest_of
 from judge.base.cache import ValueCache
 from judge.base.errors import MissingToolchainError
 from judge.base.files import stamp_of
-from judge.languages.definitions import Language, all_languages, get_language
+from judge.languages.definitions import all_languages, get_language
+from judge.languages.language import Language
 from judge.languages.templates import expand
 from judge.sandbox.protocol import SYSTEM_PATH
 

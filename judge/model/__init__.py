@@ -1,5 +1,6 @@
 """The values that every part of judgebox shares, and the rules of scoring. Nothing here runs a program."""
 
+from judge.model.materials import Defect, InputValidator, Materials, TimeLimitRule, ValidationCases
 from judge.model.problem import (
     Aggregation,
     Case,
@@ -13,23 +14,34 @@ from judge.model.problem import (
 )
 from judge.model.program import COMPILE_LIMITS, TOOL_LIMITS, Limits, Program
 from judge.model.report import CaseResult, GroupResult, Judgement, Report, Verdict
+from judge.model.task import Batch, Interactive, Interactor, MultiPass, Task
 
 __all__ = [
     "COMPILE_LIMITS",
     "TOOL_LIMITS",
     "Aggregation",
+    "Batch",
     "Case",
     "CaseResult",
     "Checker",
+    "Defect",
     "FileIo",
     "Group",
     "GroupResult",
+    "InputValidator",
+    "Interactive",
+    "Interactor",
     "Judgement",
     "LegacyGrader",
     "Limits",
+    "Materials",
+    "MultiPass",
     "Problem",
     "Program",
     "Report",
+    "Task",
+    "TimeLimitRule",
+    "ValidationCases",
     "Verdict",
     "map_cases",
     "map_limits",

@@ -10,7 +10,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from judge.base.blob import Blob
+from judge.model.materials import NO_MATERIALS, Materials
 from judge.model.program import COMPILE_LIMITS, DEFAULT_LIMITS, TOOL_LIMITS, Limits, Program
+from judge.model.task import BATCH, Interactive, MultiPass, Task
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Case:
     """The case has no score of its own, and a checker that gives it one is at fault."""
     reject_score: Fraction = Fraction(0)
     """What the case gives its group when it fails."""
+    interactor_args: tuple[str, ...] = ()
+    """After the interactor's own."""
 
 
 class Aggregation(StrEnum):
@@ -117,8 +121,7 @@ class Problem:
     statements: Mapping[str, Path] = field(default_factory=dict)
     """By language code."""
     file_io: FileIo | None = None
-    interactive: bool = False
-    passes: int = 1
+    task: Task = BATCH
     infer_time_limit: bool = False
     """The package gives no time limit: it follows from the example submissions."""
     compile_limits: Limits = COMPILE_LIMITS
@@ -134,10 +137,9 @@ class Problem:
     code_limit_kib: int | None = None
     preamble: bytes = b""
     """Put before the text of a C or C++ submission."""
-    unbuffered: bool = False
-    """Submissions to this interactive problem need not flush their output."""
     no_big_numbers: bool = False
     """DMOJ's `nobigmath`: Java may not use BigInteger or BigDecimal."""
+    materials: Materials = field(default=NO_MATERIALS, compare=False, repr=False)
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
@@ -147,12 +149,25 @@ class Problem:
     @property
     def tools(self) -> tuple[Program, ...]:
         """The programs that judging runs beside a submission, each once."""
-        programs = (case.checker.program for case in self.cases)
+        programs = (*self.task.tools, *(case.checker.program for case in self.cases))
         return tuple({id(program): program for program in programs if program}.values())
 
     def stripped(self) -> Problem:
         """Only what judging needs, and so no paths: the problem as it is keyed, or sent to a worker."""
-        return replace(self, title="", root=None, statements={}, notices=())
+        return replace(self, title="", root=None, statements={}, notices=(), materials=NO_MATERIALS)
+
+    @property
+    def interactive(self) -> bool:
+        return isinstance(self.task, Interactive)
+
+    @property
+    def passes(self) -> int:
+        """The most runs that one case may take."""
+        return self.task.passes if isinstance(self.task, Interactive | MultiPass) else 1
+
+    @property
+    def unbuffered(self) -> bool:
+        return isinstance(self.task, Interactive) and self.task.unbuffered
 
 
 def map_cases(problem: Problem, change: Callable[[Case], Case]) -> Problem:

@@ -1,7 +1,7 @@
 """A program, and the limits that it runs under."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -34,3 +34,5 @@ class Program:
     """Contents by relative POSIX path."""
     entry: str | None = None
     """The main file, where there are several."""
+    notices: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What was guessed in reading it."""

@@ -1,5 +1,6 @@
 """A report as the object that report.schema.json describes."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +10,7 @@ from judge.model import CaseResult, GroupResult, Report
 SCHEMA_VERSION = 1
 
 
-def report_as_json(report: Report) -> dict[str, Any]:
+def report_as_json(report: Report, notices: Iterable[str] = ()) -> dict[str, Any]:
     return {
         "schema_version": SCHEMA_VERSION,
         "problem": report.problem,
@@ -18,6 +19,7 @@ def report_as_json(report: Report) -> dict[str, Any]:
         "sandbox": report.sandbox,
         **_outcome(report),
         "message": report.message,
+        "notices": list(dict.fromkeys(notices)),
         "compile_log": report.compile_log,
         "groups": [{"name": group.name, **_outcome(group)} for group in report.groups],
         "cases": [_case(case) for case in report.cases],

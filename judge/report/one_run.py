@@ -1,7 +1,5 @@
 """What `judge run` prints: each case as it finishes, then the table, the causes and the total."""
 
-import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
@@ -13,25 +11,6 @@ MAX_ROWS = 100
 """With more cases than this, only failures are listed, and only this many."""
 _MAX_EXPLAINED = 3
 _PASSED_OR_SKIPPED = (Verdict.AC, Verdict.SKIP)
-
-
-class Progress:
-    """Prints a line to stderr for each case; in a long run, about one a second."""
-
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._done = 0
-        self._next_line_at = 0.0
-
-    def __call__(self, case: CaseResult) -> None:
-        self._done += 1
-        if self._total > MAX_ROWS:
-            if time.monotonic() < self._next_line_at:
-                return
-            self._next_line_at = time.monotonic() + 1
-        count = f"[{self._done:>{len(str(self._total))}}/{self._total}]"
-        verdict = paint(f"{case.verdict:<3}", case.verdict, sys.stderr)
-        sys.stderr.write(f"{count} {verdict} {one_line(case.name)}\n")
 
 
 def describe_run(problem: Problem, report: Report, command_for: Callable[[str], str]) -> str:

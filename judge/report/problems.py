@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.base.text import count_of, format_score, one_line, printable, table
-from judge.model import Case, Problem
+from judge.model import Case, Interactive, Problem
 
 _MAX_STATEMENT_BYTES = 1 << 18
 _MAX_SAMPLE_BYTES = 2000
@@ -38,7 +38,9 @@ def describe_problem(problem: Problem, language: str | None) -> str:
 def _facts(problem: Problem) -> Iterator[str]:
     yield problem.id if problem.title == problem.id else f"{problem.id}: {problem.title}"
     yield f"limits: {_limits(problem)}, {problem.limits.output_mib} MiB of output"
-    yield f"checker: {_checkers(problem)}" + (", interactive" if problem.interactive else "")
+    yield f"checker: {_checkers(problem)}" + (
+        f" ({problem.task.description})" if problem.task.is_dialogue else ""
+    )
     yield f"points: {format_score(problem.secret.max_score)}"
     if problem.file_io:
         reads, writes = " or ".join(problem.file_io.inputs), problem.file_io.output
@@ -54,6 +56,8 @@ def _limits(problem: Problem) -> str:
 
 
 def _checkers(problem: Problem) -> str:
+    if isinstance(problem.task, Interactive):
+        return problem.task.interactor.name
     checkers = (case.checker for case in problem.cases)
     return ", ".join(dict.fromkeys(" ".join((checker.name, *checker.args)) for checker in checkers))
 
@@ -69,7 +73,9 @@ def _statement(problem: Problem, language: str | None) -> str:
         return ""
     if path.suffix.lower() == ".pdf":
         return f"statement: {one_line(str(path))}"
-    return printable(Blob(path).read(_MAX_STATEMENT_BYTES).replace(b"\r\n", b"\n")).strip()
+    return printable(
+        problem.materials.statement(path).read(_MAX_STATEMENT_BYTES).replace(b"\r\n", b"\n")
+    ).strip()
 
 
 def _excerpt(content: Blob) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from judge.base.console import show_progress, tell
+from judge.base.console import print_notices, show_progress, tell
 from judge.base.text import count_of, format_score, table
 from judge.contest.gradebook import UNDECIDED, Cell, Change, Gradebook
 from judge.contest.schedule import Schedule
@@ -41,7 +41,7 @@ def matching(cohort: Cohort, problems: Sequence[str]) -> str:
         roster = [f"{person.id} {person.name}".strip() if person else ""] * cohort.has_roster
         for problem in problems:
             if found := work.submissions.get(problem):
-                files = [found.main.shown, *(helper.name for helper in found.helpers)]
+                files = [found.main.shown, *found.others]
                 rows.append([student.label, *roster, problem, " + ".join(files), found.language])
             else:
                 rows.append([student.label, *roster, problem, f"({work.doubts.get(problem, 'missing')})", ""])
@@ -80,7 +80,7 @@ def changes(changed: Sequence[Change]) -> str:
 def tell_findings(book: Gradebook, folder: Path) -> None:
     """What the grader should look at, with the gravest last, where it stays on the screen."""
     _tell_some((f"not graded: {file}: {reason}" for file, reason in book.cohort.skipped), "not-graded.csv")
-    _tell_some(book.notices, "index.html")
+    print_notices(_first_of(book.notices, "index.html"))
     if twins := identical_sources(book):
         tell(f"{count_of(len(twins), 'group')} of identical sources: see index.html")
     tell(f"reports: {folder / 'index.html'}, gradebook.csv, gradebook.xlsx, and students/ to hand back")
@@ -97,11 +97,14 @@ def tell_findings(book: Gradebook, folder: Path) -> None:
 
 
 def _tell_some(lines: Iterable[str], where: str) -> None:
-    lines = list(lines)
-    for line in lines[:_MOST_WARNINGS]:
+    for line in _first_of(lines, where):
         tell(line)
-    if len(lines) > _MOST_WARNINGS:
-        tell(f"... and {len(lines) - _MOST_WARNINGS} more in {where}")
+
+
+def _first_of(lines: Iterable[str], where: str) -> list[str]:
+    lines = list(lines)
+    more = len(lines) - _MOST_WARNINGS
+    return lines[:_MOST_WARNINGS] + ([f"... and {more} more in {where}"] if more > 0 else [])
 
 
 def _cell(cell: Cell) -> str:

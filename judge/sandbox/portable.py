@@ -116,8 +116,8 @@ class _WatchedProcess:
             try:
                 while not (limit or self._stop.is_set() or _has_ended(program)):
                     if time.monotonic() >= next_tick:
-                        next_tick = time.monotonic() + _TICK_SECONDS
                         limit = self._poll(program)
+                        next_tick = time.monotonic() + _TICK_SECONDS  # A slow poll must leave time to read.
                     self._drain(pipes, _TICK_SECONDS if pipes.get_map() else _TICK_SECONDS / 10)
                 ended = time.monotonic()
             finally:

@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.base.archive import unpack
+from judge.authoring import Sandbox
+from judge.base.archive import open_zip
 from judge.base.blob import Blob
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError
-from judge.sandbox import Sandbox
 from testgen.build.draft import Draft, open_draft
 from testgen.build.files import fingerprint, is_vacant, package_files, update
 from testgen.build.memo import Memo
@@ -50,14 +50,16 @@ def build_package(
     jobs: int = 1,
     fresh: bool = False,
     progress: Progress = no_progress,
+    encoding: str | None = None,
 ) -> Build:
     """Build in place, or make `out` a whole package. `fresh` redoes even the steps that have not changed."""
-    source = (unpack(package) if package.is_file() else package).resolve()
+    folder, zip_notices = open_zip(package, encoding) if package.is_file() else (package, ())
+    source = folder.resolve()
     if package.is_file() and out is None:
         raise InputError(f"{package}: a zip is not changed in place; give --out DIR")
     destination = out.resolve() if out else source
     sandbox.hide(source, destination)
-    with open_draft(source, destination, Memo(fresh=fresh)) as draft:
+    with open_draft(source, destination, Memo(fresh=fresh), encoding) as draft:
         copied = _earlier_copy(source, destination)
         earlier = read_record(destination)
         steps = Steps(draft, sandbox, draft.plan.seed if seed is None else seed, jobs, progress)
@@ -72,18 +74,23 @@ def build_package(
         _apply(draft, destination, changes)
         if destination != source:
             draft.memo.note(json.dumps(wanted), "copied", source, destination)
-    notices = steps.notices
+    notices = [*zip_notices, *(notice.replace(str(draft.root), str(source)) for notice in steps.notices)]
     if seed is None and earlier.seed not in (None, steps.seed):
         notices.append(f"the data was built with --seed {earlier.seed}, and now has the plan's seed again")
     return Build(out or package, steps.seed, tuple(tests), changes, tuple(notices))
 
 
 def stale_files(
-    package: Path, sandbox: Sandbox, *, jobs: int = 1, progress: Progress = no_progress
+    package: Path,
+    sandbox: Sandbox,
+    *,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+    encoding: str | None = None,
 ) -> Changes:
     """What a build from nothing, with the seed of the last one, would change."""
     source = package.resolve()
-    with open_draft(source, source, Memo(fresh=True)) as draft:
+    with open_draft(source, source, Memo(fresh=True), encoding) as draft:
         earlier = read_record(source)
         seed = draft.plan.seed if earlier.seed is None else earlier.seed
         Steps(draft, sandbox, seed, jobs, progress).run(check=False)

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from enum import StrEnum
 
+from judge import Limits, Program, Verdict
+from judge.authoring import Case, find_toolchain, judge_case
 from judge.base.blob import digest_of
 from judge.base.errors import JudgeError
-from judge.grading import judge_case
-from judge.languages import find_toolchain
-from judge.model import Case, Limits, Program, Verdict
 from testgen.build.draft import Draft
 from testgen.errors import BuildError
 from testgen.programs import describe, given_to_program
@@ -67,7 +66,14 @@ class Checks:
             who = "naive solution" if is_naive else "solution"
             raise BuildError(f"the {who} {program.name} {what}: {describe(result)}")
 
-        about = (given_to_program(case), case.answer.digest(), case.checker, programs.is_dialogue, limits)
+        about = (
+            given_to_program(case),
+            case.answer.digest(),
+            case.checker,
+            programs.problem.task,
+            case.interactor_args,
+            limits,
+        )
         return CrossCheck(self._memo.once(action, "try", identity(program), *about))
 
 

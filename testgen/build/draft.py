@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from judge.authoring import check_settings
 from judge.base.blob import Blob, digest_of
 from judge.base.cache import cache_folder
 from judge.base.errors import JudgeboxError, PackageError
 from judge.base.files import locked
-from judge.formats.icpc import Package
 from testgen.build.files import copy_file, fingerprint, package_files, place_for
 from testgen.build.memo import Memo
 from testgen.build.record import RECORD_FILE, read_record
@@ -20,20 +20,22 @@ from testgen.plan import Plan, read_plan
 class Draft:
     """Starts with the hand-made files of the package, and without those that an earlier build wrote."""
 
-    def __init__(self, source: Path, root: Path, memo: Memo, earlier: Sequence[Path]) -> None:
+    def __init__(
+        self, source: Path, root: Path, memo: Memo, earlier: Sequence[Path], encoding: str | None
+    ) -> None:
         self.source = source
         self.root = root
         self.memo = memo
         self.written: dict[str, str] = {}
         """The SHA-256 of each file that this build has made."""
         self._earlier = earlier
-        read_plan(source)  # a bad plan or problem.yaml is refused before anything is copied
-        Package(source)
+        read_plan(source, encoding)  # a bad plan or problem.yaml is refused before anything is copied
+        check_settings(source, encoding)
         built = read_record(source).files
         for name in package_files(source):
             if name != RECORD_FILE and not (name in built and built[name] == fingerprint(source / name)):
                 self._take(name)
-        self.plan: Plan = read_plan(root)
+        self.plan: Plan = read_plan(root, encoding)
 
     def write(self, name: str, content: Blob) -> None:
         path = place_for(self.root, name)
@@ -69,7 +71,7 @@ class Draft:
 
 
 @contextmanager
-def open_draft(source: Path, destination: Path, memo: Memo) -> Iterator[Draft]:
+def open_draft(source: Path, destination: Path, memo: Memo, encoding: str | None) -> Iterator[Draft]:
     """Both paths are resolved. One build at a time works for a destination; others wait."""
     home = cache_folder("testgen-drafts") / digest_of(str(destination))[:32]
     root = home / source.name
@@ -77,7 +79,7 @@ def open_draft(source: Path, destination: Path, memo: Memo) -> Iterator[Draft]:
         shutil.rmtree(home, ignore_errors=True)  # left by a build that was killed
         root.mkdir(parents=True)
         try:
-            yield Draft(source, root, memo, earlier=[destination, source])
+            yield Draft(source, root, memo, [destination, source], encoding)
         except JudgeboxError as error:
             error.args = (str(error).replace(str(root), str(source)),)
             raise

@@ -11,19 +11,20 @@ from pathlib import Path
 
 from judge.base.blob import Blob
 from judge.base.errors import PackageError
-from judge.formats.tree import MAX_DEPTH
+from judge.base.junk import is_ignored
 
+MAX_DEPTH = 32
 KEPT_FOLDER = ".replaced"
 """Where a hand-made file goes when a build needs its name. The package format ignores dot files."""
 _WORK_PREFIX = ".testgen-update-"
 
 
 def package_files(root: Path, folder: str = "") -> Iterator[str]:
-    """The paths of files and links, in order, without the hidden ones. Links are not followed."""
+    """The paths of files and links, in order, without hidden ones or junk. Links are not followed."""
     if folder.count("/") > MAX_DEPTH:
         raise PackageError(f"{root / folder}: folders are nested more than {MAX_DEPTH} deep")
     for path in sorted((root / folder).iterdir()):
-        if path.name.startswith(".") or path.name == "__pycache__":
+        if is_ignored(path.name):
             continue
         if path.is_symlink() or path.is_file():
             yield folder + path.name

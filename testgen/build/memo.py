@@ -7,26 +7,22 @@ from collections.abc import Callable
 
 from judge import __version__
 from judge.base.blob import digest_of
-from judge.base.cache import cache_folder
-from judge.base.files import replacing
+from judge.base.cache import ValueCache
+
+_OUTCOMES = ValueCache[str]("testgen-steps")
 
 
 class Memo:
     def __init__(self, *, fresh: bool = False) -> None:
         """A fresh memo recalls nothing, but still takes notes."""
-        self._folder = cache_folder("testgen-steps")
         self._fresh = fresh
 
     def recall(self, *step: object) -> str | None:
         """The step is everything that its outcome depends on, as values whose `repr` is complete."""
-        try:
-            return None if self._fresh else (self._folder / _key(step)).read_text(encoding="utf-8")
-        except (FileNotFoundError, UnicodeError):
-            return None
+        return None if self._fresh else _OUTCOMES.get(_key(step))
 
     def note(self, outcome: str, *step: object) -> None:
-        with replacing(self._folder / _key(step)) as draft:
-            draft.write_text(outcome, encoding="utf-8")
+        _OUTCOMES.put(_key(step), outcome)
 
     def once(self, action: Callable[[], str], *step: object) -> str:
         outcome = self.recall(*step)

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
+from judge.authoring import Case, Sandbox, read_problem
 from judge.base.blob import EMPTY, Blob
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
-from judge.formats import read_problem
-from judge.model import Case
-from judge.sandbox import Sandbox
 from testgen.build.checks import Checks, CrossCheck, identity
 from testgen.build.draft import Draft
 from testgen.build.files import package_files
@@ -101,7 +99,12 @@ class Steps:
                 made = Blob(draft.root / f"data/{case.name}.in")
                 checks.validate(replace(case, input=made) if case.name in self._planned else case)
             if case.name in unanswered:
-                about = (solution, programs.is_dialogue, case.limits.output_mib, given_to_program(case))
+                about = (
+                    solution,
+                    programs.problem.task.is_dialogue,
+                    case.limits.output_mib,
+                    given_to_program(case),
+                )
                 draft.make(f"data/{case.name}.ans", lambda: programs.answer(case).answer, "answer", *about)
 
         self._for_each("answers", cases, write)
@@ -109,12 +112,12 @@ class Steps:
     def _cross_check(self, unanswered: set[str]) -> list[BuiltTest]:
         programs = self._read()
         checks = Checks(programs, self.draft)
-        self.notices += programs.problem.notices
+        self.notices += (*programs.problem.notices, *programs.notices())
         if not (programs.validators or programs.schema):
             self.notices.append("there is no input validator, so no input was checked")
 
         def check(case: Case) -> BuiltTest:
-            if case.name not in unanswered or programs.is_dialogue:
+            if case.name not in unanswered or programs.problem.task.is_dialogue:
                 checks.try_solution(case)
             spared = case.name in self._planned and not self._planned[case.name].naive
             naive = CrossCheck.NOT_RUN if spared else checks.try_naive(case)
@@ -124,7 +127,9 @@ class Steps:
 
     def _read(self) -> SetterPrograms:
         """The draft as a judge would see it now."""
-        return SetterPrograms(read_problem(self.draft.root), self.sandbox, self.draft.plan)
+        return SetterPrograms(
+            read_problem(self.draft.root, self.draft.plan.encoding), self.sandbox, self.draft.plan
+        )
 
     def _for_each(self, title: str, items: dict[str, T], action: Callable[[T], R]) -> list[R]:
         def act(name: str) -> tuple[str, R]:

@@ -1,11 +1,11 @@
 """testgen build PROBLEM"""
 
 import argparse
-import sys
 from pathlib import Path
 
+from judge.base.console import print_notices
 from judge.base.errors import ExitStatus
-from judge.cli.options import add_jobs_option, add_sandbox_option
+from judge.cli.options import add_encoding_option, add_jobs_option, add_sandbox_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,13 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--fresh", action="store_true", help="redo even the steps that have not changed")
     add_jobs_option(parser)
+    add_encoding_option(parser)
     add_sandbox_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    from judge import open_sandbox
+    from judge.authoring import locate_problem
     from judge.base.console import show_progress
-    from judge.formats.catalog import locate_problem
-    from judge.sandbox import open_sandbox
     from testgen.build import build_package
     from testgen.build.summary import summarise
 
@@ -36,8 +37,8 @@ def run(args: argparse.Namespace) -> int:
             jobs=args.jobs,
             fresh=args.fresh,
             progress=show_progress,
+            encoding=args.encoding,
         )
-    for notice in build.notices:
-        print(f"note: {notice}", file=sys.stderr)
+    print_notices(build.notices)
     print(summarise(build))
     return ExitStatus.OK

@@ -1,14 +1,14 @@
 """testgen export PROBLEM --format FORMAT --out PATH"""
 
 import argparse
-import sys
 from pathlib import Path
 
+from judge.authoring import load_with_time_limit
+from judge.base.console import print_notices
 from judge.base.errors import ExitStatus
 from judge.base.text import one_line
 from judge.cli.options import add_judging_options, overrides_from
 from testgen.export import FORMATS, export_problem
-from testgen.export.loading import load_with_time_limit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     problem = load_with_time_limit(args.problem, overrides_from(args), no_sandbox=args.no_sandbox)
-    for notice in (*problem.notices, *export_problem(problem, args.format, args.out)):
-        print(f"note: {one_line(notice)}", file=sys.stderr)
+    print_notices((*problem.notices, *export_problem(problem, args.format, args.out)))
     print(one_line(f"wrote {problem.id} as {args.format} to {args.out}"))
     return ExitStatus.OK

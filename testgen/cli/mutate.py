@@ -1,25 +1,21 @@
 """testgen mutate: measure how many planted bugs the tests catch."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from judge.base.console import show_progress
+from judge import open_problem, open_sandbox
+from judge.base.console import print_notices, show_progress
 from judge.base.errors import ExitStatus, InputError
-from judge.base.text import one_line
 from judge.cli.options import (
     add_jobs_option,
     add_judging_options,
     overrides_from,
     positive_integer,
     positive_number,
-    print_notices,
 )
-from judge.grading.opening import open_problem
-from judge.sandbox import open_sandbox
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS, measure
 from testgen.mutate.report import render, save_tests
-from testgen.programs import load_generator
+from testgen.programs import load_own_program
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,10 +47,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.out and args.out.exists() and not args.out.is_dir():
         raise InputError(f"{args.out}: --out must be a folder")
-    solution = args.solution and load_generator(args.solution)
+    solution = args.solution and load_own_program(args.solution, encoding=args.encoding)
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         problem = open_problem(args.problem, sandbox, overrides_from(args))
-        print_notices(problem)
+        print_notices((*problem.notices, *(solution.notices if solution else ())))
         strength = measure(
             problem,
             sandbox,
@@ -64,10 +60,10 @@ def run(args: argparse.Namespace) -> int:
             seconds=args.seconds,
             jobs=args.jobs,
             progress=show_progress,
+            encoding=args.encoding,
         )
     print(render(strength))
-    for notice in strength.notices:
-        print(f"note: {one_line(notice)}", file=sys.stderr)
+    print_notices(strength.notices)
     if args.out:
         save_tests(strength, args.out)
     return ExitStatus.FALLS_SHORT if strength.falls_short else ExitStatus.OK

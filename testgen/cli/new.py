@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from judge import open_sandbox
     from judge.base.text import one_line
-    from judge.sandbox import open_sandbox
     from testgen.build import build_package
     from testgen.new import write_template
 

@@ -3,10 +3,13 @@
 import argparse
 import os
 import shlex
-import sys
 import time
+from functools import partial
 from pathlib import Path
 
+from judge import load_program, open_problem, open_sandbox
+from judge.authoring import apply_overrides, build, explain, paint, prepare_program
+from judge.base.console import print_notices
 from judge.base.errors import ExitStatus, InputError
 from judge.base.text import count_of, one_line
 from judge.cli.options import (
@@ -15,15 +18,8 @@ from judge.cli.options import (
     overrides_from,
     positive_integer,
     positive_number,
-    print_notices,
 )
-from judge.grading.opening import open_problem
-from judge.grading.overrides import apply_overrides
-from judge.languages import build, load_program
-from judge.languages.preparing import prepare_program
-from judge.report.terminal import explain, paint
-from judge.sandbox import open_sandbox
-from testgen.programs import load_generator
+from testgen.programs import load_own_program
 from testgen.search import Failure, Inputs, ProgramUnderTest, Tools
 from testgen.search.show import excerpt
 from testgen.stress import Stress, bare_problem, blaming_the_tools, save_failure
@@ -65,24 +61,30 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("give PROBLEM and SOLUTION, or --generator G --reference R and SOLUTION")
     if args.out.exists() and not args.out.is_dir():
         raise InputError(f"{args.out}: --out must be a folder")
-    solution = load_program(Path(args.solution), args.language)
+    solution = load_program(Path(args.solution), args.language, encoding=args.encoding)
+    load = partial(load_own_program, encoding=args.encoding)
     tools = Tools(
-        generator=args.generator and load_generator(args.generator),
+        generator=args.generator and load(args.generator),
         generator_args=tuple(args.generator_args),
-        reference=args.reference and load_generator(args.reference),
-        validator=args.validator and load_generator(args.validator),
+        reference=args.reference and load(args.reference),
+        validator=args.validator and load(args.validator),
+        encoding=args.encoding,
     )
+    given = filter(None, (solution, tools.generator, tools.reference, tools.validator))
+    print_notices(notice for program in given for notice in program.notices)
     seed = str(int.from_bytes(os.urandom(3))) if args.seed is None else args.seed
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         if args.problem:
             problem = open_problem(args.problem, sandbox, overrides_from(args))
         else:
             problem = apply_overrides(bare_problem(), overrides_from(args))
-        print_notices(problem)
+        print_notices(problem.notices)
         solution = prepare_program(problem, solution)
         executable = build(solution, sandbox, limits=problem.compile_limits, static=True)
         with blaming_the_tools(), Inputs(problem, sandbox, seed, tools) as inputs:
-            stress = Stress(inputs, ProgramUnderTest(problem, executable, sandbox), _notify)
+            stress = Stress(
+                inputs, ProgramUnderTest(problem, executable, sandbox), lambda notice: print_notices([notice])
+            )
             failure = _replay(stress, args.start) if args.start else _search(stress, seed, args)
             if failure is None:
                 return ExitStatus.OK
@@ -124,7 +126,3 @@ def _show(first: Failure, small: Failure, folder: Path) -> None:
     print(excerpt(small.case.input))
     print(f"\n{explain(small.result)}")
     print(f"\nwrote {one_line(str(folder / 'failing.in'))}, failing.ans (expected) and failing.out (yours)")
-
-
-def _notify(message: str) -> None:
-    print(f"note: {message}", file=sys.stderr)

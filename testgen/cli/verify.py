@@ -2,7 +2,7 @@
 
 import argparse
 
-from judge.cli.options import add_jobs_option, add_sandbox_option, positive_number
+from judge.cli.options import add_encoding_option, add_jobs_option, add_sandbox_option, positive_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,18 +15,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="multiply the time limit, on a slower or faster machine",
     )
     add_jobs_option(parser)
+    add_encoding_option(parser)
     add_sandbox_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    from judge import open_sandbox
     from judge.base.console import show_progress
-    from judge.sandbox import open_sandbox
     from testgen.verify import verify_package
     from testgen.verify.summary import summarise
 
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         verification = verify_package(
-            args.problem, sandbox, time_scale=args.time_scale, jobs=args.jobs, progress=show_progress
+            args.problem,
+            sandbox,
+            time_scale=args.time_scale,
+            jobs=args.jobs,
+            progress=show_progress,
+            encoding=args.encoding,
         )
     print(summarise(verification))
     return verification.exit_status

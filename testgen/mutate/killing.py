@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from judge import CaseResult, Program, Verdict
+from judge.authoring import Aggregation, Case, judge_case
 from judge.base.errors import InputError
 from judge.base.parallel import in_parallel
-from judge.grading import judge_case
-from judge.model import Aggregation, Case, CaseResult, Program, Verdict
 from testgen.errors import BuildError
 from testgen.mutate.subjects import Subject, with_source
 from testgen.programs import describe

@@ -3,15 +3,15 @@
 import time
 from dataclasses import dataclass
 
+from judge import Problem, Program
+from judge.authoring import Sandbox
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError, MissingToolchainError, PackageError
 from judge.base.parallel import in_parallel
-from judge.model import Problem, Program
-from judge.sandbox import Sandbox
 from testgen.mutate.killing import Fate, MutantResult, TimedTests
 from testgen.mutate.subjects import Subject, choose_solution, mutants_in, wrong_submissions
 from testgen.mutate.survivors import SurvivorSearch
-from testgen.programs import PYTHON
+from testgen.programs import is_python
 from testgen.search import Inputs, Tools
 from testgen.setter_programs import SetterPrograms
 
@@ -49,10 +49,11 @@ def measure(
     seconds: float = SEARCH_SECONDS,
     jobs: int = 1,
     progress: Progress = no_progress,
+    encoding: str | None = None,
 ) -> Strength:
-    if solution and solution.language not in PYTHON:
+    if solution and not is_python(solution):
         raise InputError(f"{solution.name}: only a Python solution can be mutated")
-    with Inputs(problem, sandbox, seed, Tools(), also_vary=True) as inputs:
+    with Inputs(problem, sandbox, seed, Tools(encoding=encoding), also_vary=True) as inputs:
         solution = solution or choose_solution(inputs.programs)
         try:
             inputs.use_reference(inputs.programs.solution_program)

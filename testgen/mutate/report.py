@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.authoring import Case
 from judge.base.files import replacing
 from judge.base.text import count_of, one_line, printable, table
-from judge.model import Case
 from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
 from testgen.search.show import excerpt

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from judge import Program
+from judge.authoring import Example, prepare_program
 from judge.base.errors import PackageError
-from judge.formats.icpc import Example
-from judge.languages.preparing import prepare_program
-from judge.model import Program
 from testgen.mutate.mutants import mutants_of
-from testgen.programs import PYTHON
+from testgen.programs import is_python
 from testgen.setter_programs import SetterPrograms
 
 
@@ -26,11 +25,11 @@ def choose_solution(programs: SetterPrograms) -> Program:
     examples = [
         prepare_program(problem, example.program)
         for folder in ("accepted/", "time_limit_exceeded/", "brute_force/")
-        for example in programs.examples
-        if example.name.startswith(folder) and example.program.language in PYTHON
+        for example in programs.problem.materials.examples
+        if example.name.startswith(folder) and is_python(example.program)
     ]
     for program in (*planned, *examples):
-        if program and program.language in PYTHON:
+        if program and is_python(program):
             return program
     raise PackageError(f"{problem.id} has no solution in Python to mutate; give one with --solution FILE")
 
@@ -52,7 +51,7 @@ def mutants_in(program: Program, file: str) -> list[Subject]:
 def wrong_submissions(programs: SetterPrograms) -> list[Subject]:
     return [
         Subject(example.name, prepare_program(programs.problem, example.program))
-        for example in programs.examples
+        for example in programs.problem.materials.examples
         if _must_be_wrong(example)
     ]
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from judge import Verdict
+from judge.authoring import Case, judge_case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
-from judge.grading import judge_case
-from judge.model import Case, Verdict
 from testgen.mutate.killing import KILLS, MAX_TIMEOUTS, Fate, MutantResult, TimedTests, with_mutant_limits
 from testgen.search import Failure, Inputs, ProgramUnderTest, find, minimise, with_fork_servers
 

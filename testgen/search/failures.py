@@ -8,13 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from judge import CaseResult, Problem, Verdict
+from judge.authoring import Case, Executable, Sandbox, judge_case
 from judge.base.blob import Blob
 from judge.base.errors import JudgeError
 from judge.base.parallel import in_parallel
-from judge.grading import judge_case
-from judge.languages import Executable
-from judge.model import Case, CaseResult, Problem, Verdict
-from judge.sandbox import Sandbox
 from testgen.errors import BuildError
 from testgen.programs import describe
 from testgen.search.inputs import Inputs

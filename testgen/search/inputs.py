@@ -7,17 +7,13 @@ from functools import cached_property, partial
 from random import Random
 from typing import Self
 
+from judge import Problem, Program, Verdict
+from judge.authoring import Case, InputValidator, Sandbox, build, judge_case, with_fork_servers
 from judge.base.blob import Blob
 from judge.base.errors import PackageError
-from judge.base.text import one_line
-from judge.grading import judge_case
-from judge.languages import build
-from judge.model import TOOL_LIMITS, Case, Problem, Program, Verdict
-from judge.sandbox import Profile, Sandbox
 from testgen.errors import BuildError
-from testgen.plan import GeneratorLine, derive_seed, has_plan, read_plan
+from testgen.plan import GeneratorLine, derive_seed, plan_of
 from testgen.programs import describe, run_generator
-from testgen.search.warm import with_fork_servers
 from testgen.setter_programs import SetterPrograms, answer_limits
 from testgen.shrink.patterns import Patterns
 from testgen.shrink.vary import cut_down, vary
@@ -38,6 +34,8 @@ class Tools:
     generator_args: tuple[str, ...] = ("{seed}",)
     reference: Program | None = None
     validator: Program | None = None
+    encoding: str | None = None
+    """Of the package's plan and programs, in place of a guess."""
 
 
 class Inputs:
@@ -49,19 +47,21 @@ class Inputs:
         self.problem = problem
         self._seed = seed
         self._tools = tools
-        is_package = problem.root is not None and problem.format.startswith("icpc")
-        plan = read_plan(problem.root) if is_package and problem.root and has_plan(problem.root) else None
-        self.programs = SetterPrograms(problem, sandbox, plan)
+        plan, validators = plan_of(problem, tools.encoding), []
+        if tools.validator:
+            # If it does not compile, that is bad input, where a package's own validator would be JE.
+            build(tools.validator, sandbox, static=True)
+            validators.append(InputValidator(tools.validator.name, tools.validator, False, (0, 42)))
+        self.programs = SetterPrograms(problem, sandbox, plan, validators)
         # A shrunk input that slipped past a lax validator may send the reference into an endless loop.
         patience = max(MIN_SCREENING_SECONDS, 2 * problem.limits.cpu_seconds)
         self.quick_sandbox = with_fork_servers(sandbox, max_seconds=patience)
-        self._quick = SetterPrograms(problem, self.quick_sandbox, plan)
+        self._quick = SetterPrograms(problem, self.quick_sandbox, plan, validators)
         if tools.reference:
             self.use_reference(tools.reference)
             self._quick.solution = build(tools.reference, sandbox, static=True)
         self._generator = build(tools.generator, sandbox, static=True) if tools.generator else None
-        self._validator = build(tools.validator, sandbox, static=True) if tools.validator else None
-        self.has_validator = bool(self._validator or self.programs.validators or self.programs.schema)
+        self.has_validator = bool(self.programs.validators or self.programs.schema)
 
         self._generators: list[tuple[str, Callable[[SetterPrograms, int], Blob]]] = []
         if tools.generator:
@@ -85,6 +85,11 @@ class Inputs:
 
     def __exit__(self, *error: object) -> None:
         self.quick_sandbox.close()
+
+    @property
+    def workshop(self) -> SetterPrograms:
+        """The released name of `programs`."""
+        return self.programs
 
     def use_reference(self, program: Program) -> None:
         self.programs.solution_program = self._quick.solution_program = program
@@ -138,28 +143,18 @@ class Inputs:
     def _is_valid(self, data: bytes) -> bool:
         if not self.has_validator:
             return self._patterns.allow(data)
-        return not self._complaint(self._quick, self._quick.case_for(Blob(data)))
+        return not self._quick.complaint(self._quick.case_for(Blob(data)))
 
     def _case(self, programs: SetterPrograms, content: Blob, like: Case | None, origin: str) -> Case:
         case = programs.case_for(content, like)
-        if complaint := self._complaint(programs, case):
+        if complaint := programs.complaint(case):
             raise BuildError(f"{origin} is invalid: {complaint}")
         try:
-            if programs.is_dialogue and self._has_reference:
+            if programs.problem.task.is_dialogue and self._has_reference:
                 _check_winnable(programs, case)
             return programs.answer(case)
         except BuildError as error:
             raise BuildError(f"on {origin}, {error}") from error
-
-    def _complaint(self, programs: SetterPrograms, case: Case) -> str | None:
-        if self._validator is None:
-            return programs.complaint(case)
-        command = self._validator.command(TOOL_LIMITS, stdin=case.input, profile=Profile.TOOL)
-        run = programs.sandbox.run(command)
-        if run.exit_code in (0, 42) and not run.limit:
-            return programs.complaint(case)
-        said = one_line(run.stderr.strip().rpartition(b"\n")[2][:400])
-        return f"{self._validator.program.name}: {said or 'refused it'}"
 
     @cached_property
     def _has_reference(self) -> bool:

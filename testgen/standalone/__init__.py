@@ -2,8 +2,8 @@
 
 import textwrap
 
+from judge.authoring import detect_language
 from judge.base.errors import PackageError
-from judge.languages import detect_language
 from testgen.modules import Modules, read_source
 from testgen.plan import PLAN_FILE, Copy, Plan
 from testgen.standalone.inline import inline

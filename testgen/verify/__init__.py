@@ -3,15 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge import Overrides, Problem, open_problem
+from judge.authoring import Sandbox, locate_problem
 from judge.base.console import Progress, no_progress
 from judge.base.errors import ExitStatus, InputError, PackageError
-from judge.formats.catalog import locate_problem
-from judge.formats.icpc import Package
-from judge.grading.opening import open_problem
-from judge.grading.overrides import Overrides
-from judge.model import Problem
-from judge.sandbox import Sandbox
-from testgen.plan import has_plan, read_plan
+from testgen.plan import has_plan, plan_of
 from testgen.setter_programs import SetterPrograms
 from testgen.verify.configuration import check_configuration
 from testgen.verify.data import check_against_plan, check_cases, check_duplicates
@@ -42,31 +38,31 @@ def verify_package(
     time_scale: float = 1,
     jobs: int = 1,
     progress: Progress = no_progress,
+    encoding: str | None = None,
 ) -> Verification:
     """Changes nothing. A package too broken to read raises PackageError."""
-    problem = _open(spec, sandbox, time_scale)
-    if problem.root is None or not problem.format.startswith("icpc"):
+    problem = _open(spec, sandbox, Overrides(time_scale=time_scale, encoding=encoding))
+    if problem.materials.setters_folder is None:
         raise InputError(
             f"{spec}: verify needs a package in the ICPC format, with validators and example submissions; "
             "`testgen export --format icpc` starts one"
         )
-    root, package = problem.root, Package(problem)
-    programs = SetterPrograms(problem, sandbox, read_plan(root) if has_plan(root) else None)
+    programs = SetterPrograms(problem, sandbox, plan_of(problem, encoding))
     findings = [
-        *check_configuration(programs, package),
-        *check_cases(programs, root, jobs, progress),
+        *check_configuration(programs),
+        *check_cases(programs, jobs, progress),
         *check_duplicates(problem),
-        *(check_against_plan(root, sandbox, jobs, progress) if programs.plan else ()),
+        *(check_against_plan(programs.plan, sandbox, jobs, progress) if programs.plan else ()),
     ]
     trials, unmet = try_examples(programs, jobs, progress)
-    timing = measure_timing(problem, package, trials, time_scale, sandbox)
+    timing = measure_timing(problem, trials, time_scale, sandbox)
     findings += [*unmet, *check_some_accepted(trials), *check_margins(timing)]
     return Verification(problem, tuple(findings), tuple(trials), timing)
 
 
-def _open(spec: str | Path, sandbox: Sandbox, time_scale: float) -> Problem:
+def _open(spec: str | Path, sandbox: Sandbox, overrides: Overrides) -> Problem:
     try:
-        return open_problem(spec, sandbox, Overrides(time_scale=time_scale))
+        return open_problem(spec, sandbox, overrides)
     except PackageError as error:
         root = locate_problem(spec).resolve()
         if has_plan(root) and str(root / "data") in str(error):

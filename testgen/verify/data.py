@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
+from judge import Problem, Verdict
+from judge.authoring import Case, Sandbox, check_output
 from judge.base.blob import Blob
 from judge.base.console import Progress
 from judge.base.errors import CompileError, JudgeError, SandboxError
 from judge.base.parallel import in_parallel
 from judge.base.text import count_of
-from judge.grading.case import check_output
-from judge.model import Case, Problem, Verdict
-from judge.sandbox import Sandbox
 from testgen.build import stale_files
 from testgen.errors import BuildError
-from testgen.plan import PLAN_FILE
+from testgen.plan import PLAN_FILE, Plan
 from testgen.programs import describe, given_to_program
 from testgen.setter_programs import SetterPrograms
 from testgen.verify.findings import Finding, failure, judge_error, warning
@@ -22,21 +20,22 @@ from testgen.verify.findings import Finding, failure, judge_error, warning
 _NAMES_SHOWN = 5
 
 
-def check_cases(programs: SetterPrograms, root: Path, jobs: int, progress: Progress) -> Iterator[Finding]:
+def check_cases(programs: SetterPrograms, jobs: int, progress: Progress) -> Iterator[Finding]:
     """Every input must be valid, and the validators must tell the package's good files from its bad ones."""
-    validation = programs.validation
+    validation = programs.problem.materials.validation_cases
     checks: dict[str, Callable[[], str | None]] = {}
     for case in programs.valid_cases:
         checks[f"{case.name}.in"] = partial(_must_be_valid, programs, case)
     for case in validation.invalid_input:
         checks[f"{case.name}.in"] = partial(_must_be_invalid, programs, case)
-    if not programs.is_dialogue:
+    if not programs.problem.task.is_dialogue:
         for case, output in validation.invalid_output:
             checks[f"{case.name}.out"] = partial(_must_get, Verdict.WA, programs, case, output)
         for case, output in validation.valid_output:
             checks[f"{case.name}.out"] = partial(_must_get, Verdict.AC, programs, case, output)
-        for case, name, output in _shown_outputs(programs.problem, root):
-            checks[name] = partial(_must_get, Verdict.AC, programs, case, output)
+        for case in programs.problem.samples:  # Contestants will take what they see for right.
+            if shown := programs.problem.materials.shown_output(case):
+                checks[shown[0]] = partial(_must_get, Verdict.AC, programs, case, shown[1])
 
     def run(name: str) -> tuple[str, Finding | None]:
         try:
@@ -75,16 +74,6 @@ def _must_get(verdict: Verdict, programs: SetterPrograms, case: Case, output: Bl
     return "should be rejected, but the checker accepts it; make the checker stricter"
 
 
-def _shown_outputs(problem: Problem, root: Path) -> Iterator[tuple[Case, str, Blob]]:
-    """The sample outputs that contestants see, and will take for right."""
-    data = root / "data"
-    for case in problem.samples:
-        if (data / f"{case.name}.out").is_file():
-            yield case, f"{case.name}.out", Blob(data / f"{case.name}.out")
-        elif not (data / f"{case.name}.ans.statement").exists():
-            yield case, f"{case.name}.ans", case.answer
-
-
 def check_duplicates(problem: Problem) -> Iterator[Finding]:
     """A repeat is a failure where it earns points twice. A link to another test is meant, and is fine."""
     group_of = {child.name: group.name for group in problem.secret.groups() for child in group.children}
@@ -92,8 +81,10 @@ def check_duplicates(problem: Problem) -> Iterator[Finding]:
     for case in problem.cases:
         if case.input.path and case.input.path.is_symlink():
             continue
-        dialogue = case.answer.digest() if problem.interactive or problem.passes > 1 else None
-        earlier = seen.setdefault((given_to_program(case), case.checker.args, dialogue), [])
+        dialogue = case.answer.digest() if problem.task.is_dialogue else None
+        earlier = seen.setdefault(
+            (given_to_program(case), case.checker.args, case.interactor_args, dialogue), []
+        )
         twins = [other for other in earlier if group_of.get(other.name) == group_of.get(case.name)]
         if earlier:
             severity = failure if twins and case.max_score and not problem.pass_fail else warning
@@ -102,9 +93,9 @@ def check_duplicates(problem: Problem) -> Iterator[Finding]:
         earlier.append(case)
 
 
-def check_against_plan(root: Path, sandbox: Sandbox, jobs: int, progress: Progress) -> Iterator[Finding]:
+def check_against_plan(plan: Plan, sandbox: Sandbox, jobs: int, progress: Progress) -> Iterator[Finding]:
     try:
-        changes = stale_files(root, sandbox, jobs=jobs, progress=progress)
+        changes = stale_files(plan.root, sandbox, jobs=jobs, progress=progress, encoding=plan.encoding)
     except (BuildError, CompileError) as error:
         yield failure(PLAN_FILE, f"does not build: {error}")
         return

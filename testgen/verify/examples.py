@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from judge import Report, Verdict, grade
+from judge.authoring import Example, explain_compile_log, unmet_expectations
 from judge.base.console import Progress
 from judge.base.errors import MissingToolchainError
-from judge.formats.icpc import Example, unmet_expectations
-from judge.grading import grade
-from judge.grading.failures import explain_compile_log
-from judge.model import Report, Verdict
 from testgen.programs import describe
 from testgen.setter_programs import SetterPrograms
 from testgen.verify.findings import Finding, failure, judge_error, warning
@@ -25,7 +23,7 @@ class Trial:
 def try_examples(
     programs: SetterPrograms, jobs: int, progress: Progress
 ) -> tuple[list[Trial], list[Finding]]:
-    problem, examples = programs.problem, programs.examples
+    problem, examples = programs.problem, programs.problem.materials.examples
     trials, findings = [], []
     with progress("submissions", len(examples)) as advance:
         for example in examples:

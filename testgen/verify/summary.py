@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from judge import Problem, Verdict
+from judge.authoring import paint
 from judge.base.errors import ExitStatus
 from judge.base.text import count_of, format_score, one_line, printable
-from judge.model import Problem, Verdict
-from judge.report.terminal import paint
 from testgen.verify import Verification
 from testgen.verify.examples import Trial
 from testgen.verify.findings import Finding, Severity

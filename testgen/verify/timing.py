@@ -3,13 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.formats.icpc import Package
-from judge.grading import judge_case
-from judge.grading.time_limit import limit_for
-from judge.languages import build
-from judge.languages.preparing import prepare_program
-from judge.model import CaseResult, Problem, Verdict
-from judge.sandbox import Sandbox
+from judge import CaseResult, Problem, Verdict
+from judge.authoring import Sandbox, build, judge_case, prepare_program
 from testgen.verify.examples import Trial
 from testgen.verify.findings import Finding, warning
 
@@ -45,15 +40,16 @@ class Timing:
 
 
 def measure_timing(
-    problem: Problem, package: Package, trials: Sequence[Trial], scale: float, sandbox: Sandbox
+    problem: Problem, trials: Sequence[Trial], scale: float, sandbox: Sandbox
 ) -> Timing | None:
     """None if no submission bounds the limit from below."""
     passing = [_run(trial, result) for trial, results in _bounds(trials, "lower") for result in results]
     if not passing:
         return None
     slowest = max(passing, key=lambda run: run.seconds)
-    below, above = map(float, package.time_multipliers)
-    limit, inferred = problem.limits.cpu_seconds, limit_for(package, slowest.seconds / scale)
+    rule = problem.materials.time_limit_rule
+    below, above = float(rule.below), float(rule.above)
+    limit, inferred = problem.limits.cpu_seconds, rule.limit_for(slowest.seconds / scale)
     enough = above * (limit if slowest.stopped else max(limit, inferred * scale))
     too_slow = [
         _slowest(problem, trial, results, enough, sandbox) for trial, results in _bounds(trials, "upper")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from judge.formats.catalog import load_problem
 from judge.formats.icpc import read_examples, unmet_expectations
 from judge.grading import grade
 from judge.grading.overrides import Overrides, apply_overrides
+from judge.model import map_limits
 from tests.support import ROOT, require, testgen
 
 PACKAGES = {path.parent.name: path.parent for path in sorted(ROOT.glob("problems/*/problem.yaml"))}
@@ -27,6 +29,8 @@ def contents(folder):
     }
 
 
+@pytest.mark.early
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PACKAGES)
 def test_building_from_nothing_gives_the_same_bytes(name, tmp_path):
     bare = shutil.copytree(PACKAGES[name], tmp_path / name, ignore=shutil.ignore_patterns("built.json"))
@@ -69,6 +73,13 @@ def test_the_largest_tasks_reach_the_limits(name):
     assert len(json.loads(path.with_suffix(".ans").read_bytes())["merges"]) == 2000
 
 
+def with_wide_wall_limit(problem):
+    """A run that ends at the wall limit on a busy machine is repeated; here CPU time alone decides."""
+    return map_limits(problem, lambda limits: replace(limits, wall_seconds=120))
+
+
+@pytest.mark.early
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)
 def test_an_example_submission_gets_its_expected_score(name, example, sandbox):
     require("g++")
@@ -76,6 +87,6 @@ def test_an_example_submission_gets_its_expected_score(name, example, sandbox):
     borderline = example.name.startswith("borderline/")
     if borderline:
         problem = apply_overrides(problem, Overrides(time_scale=2))
-    report = grade(problem, example.program, sandbox, jobs=2)
+    report = grade(with_wide_wall_limit(problem), example.program, sandbox)
     assert unmet_expectations(problem, example, report) == []
     assert report.score == 100 or not borderline

@@ -30,6 +30,7 @@ def test_python_starter(problem, tmp_path):
         assert output_of([sys.executable, "-S", filled], sample) == answer
 
 
+@pytest.mark.slow
 def test_cpp_starter(tmp_path):
     require("g++")
     package = ROOT / "problems/csp202406c"

@@ -16,6 +16,8 @@ from tests.problems.contestant import CAREFUL, nfc, read_word_list
 from tests.problems.mistakes import MISTAKES
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(4)
 
 

@@ -7,7 +7,7 @@ import sys
 import jsonschema
 import pytest
 
-from judge.checkers.external import validate_input
+from judge.checkers.validators import ValidatorRunner
 from judge.formats.icpc import read_input_validators, read_validation_cases
 from tests.support import ROOT
 
@@ -36,6 +36,7 @@ def of_total_length(total):
     return ["a" * 24] * (total // 24) + ["a" * (total % 24)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("key", "limit", "args"),
     [
@@ -53,6 +54,7 @@ def test_word_list_limits(key, limit, args):
     assert not accepts("csp202406c", word_list(**{key: limit + 1}), *args)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", JSON_PROBLEMS)
 @pytest.mark.parametrize(
     ("make", "overall", "small"),
@@ -75,6 +77,7 @@ def test_task_limits(problem, make, overall, small):
     jsonschema.validate(json.loads(make(overall)), schema)
 
 
+@pytest.mark.slow
 def test_each_problem_measures_and_admits_text_in_its_own_way():
     for text in ("e\u0301" * 24, "\U0001f600" * 7):
         assert accepts("weightedbpe", task([text])) and not accepts("bytebpe", task([text]))
@@ -88,9 +91,10 @@ def test_what_the_reference_forgives_is_refused(problem, clean):
         assert not accepts(problem, text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", ["csp202406c", *JSON_PROBLEMS])
 def test_invalid_inputs_are_refused_with_a_reason(problem, sandbox):
     package = ROOT / "problems" / problem
     cases = read_validation_cases(package).invalid_input
-    complaints = [validate_input(read_input_validators(package), case, sandbox) for case in cases]
+    complaints = [ValidatorRunner(read_input_validators(package), sandbox).complaint(case) for case in cases]
     assert complaints and all(complaint and "Traceback" not in complaint for complaint in complaints)

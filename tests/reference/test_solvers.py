@@ -136,6 +136,7 @@ def tiktoken_for(merges):
     return tiktoken.Encoding("trained", pat_str=r"[\s\S]+", mergeable_ranks=ranks, special_tokens={})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test", ["17-most-words", "19-all-ties", "20-many-scripts"])
 def test_encoding_equals_tiktoken_for_a_large_vocabulary(test):
     task = json.loads((ROOT / f"problems/bytebpe/data/secret/group2/{test}.in").read_bytes())

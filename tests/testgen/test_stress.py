@@ -36,6 +36,7 @@ def test_failure_is_found_shrunk_written_and_explained(stress, tmp_path):
     assert "line 1" in done.stdout
 
 
+@pytest.mark.slow
 def test_printed_seed_repeats_the_run_whatever_the_jobs(stress):
     first = stress("mode", "wrong.py", "-j", "4")
     seed = first.stdout.split()[1]
@@ -43,6 +44,7 @@ def test_printed_seed_repeats_the_run_whatever_the_jobs(stress):
     assert stress("mode", "wrong.py", "-j", "1", "--seed", seed).stdout == first.stdout
 
 
+@pytest.mark.slow
 def test_right_solution_passes_and_nothing_is_written(stress, tmp_path):
     done = stress("mode", "right.py", "--rounds", "12")
     assert done.returncode == 0
@@ -50,6 +52,7 @@ def test_right_solution_passes_and_nothing_is_written(stress, tmp_path):
     assert not list(tmp_path.glob("failing.*"))
 
 
+@pytest.mark.slow
 def test_shrinking_keeps_the_kind_of_crash(stress, tmp_path):
     crashes = "assert len(items) > 1\nif len(items) > 2:\n    print({}[0])\n"
     write_tree(tmp_path, {"crash.py": SOLUTION + crashes})
@@ -58,12 +61,14 @@ def test_shrinking_keeps_the_kind_of_crash(stress, tmp_path):
     assert failing(tmp_path)[0] == "3\n0 0 0\n"
 
 
+@pytest.mark.slow
 def test_endless_loop_is_reported(stress, tmp_path):
     write_tree(tmp_path, {"loop.py": "while True:\n    pass\n"})
     done = stress("mode", "loop.py", "--time-limit", "0.2", "--shrink-seconds", "0.5")
     assert done.returncode == 1 and "TLE in round 1" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wanted", ["secret/big", "big", "b*", "typed.txt"])
 def test_from_shrinks_a_test_or_a_file(stress, tmp_path, wanted):
     write_tree(tmp_path, data_files("mode/data/secret/big", list(range(99, -99, -1))))
@@ -81,12 +86,14 @@ def test_from_a_test_that_passes(stress):
     )
 
 
+@pytest.mark.slow
 def test_without_a_package_the_generators_habits_are_kept(stress, tmp_path):
     done = stress(*LOOSE, "wrong.py", "--seed", "1")
     assert done.returncode == 1 and "no validator" in done.stderr
     assert failing(tmp_path)[0] == "2\n2 1\n"  # the generator never gives 0
 
 
+@pytest.mark.slow
 def test_cpp_programs_with_a_validator(stress, tmp_path):
     require("g++")
     files = {
@@ -104,6 +111,7 @@ def test_cpp_programs_with_a_validator(stress, tmp_path):
     assert failing(tmp_path)[1:] == ["128\n", "-128\n"]
 
 
+@pytest.mark.slow
 def test_package_without_a_plan_varies_its_tests(stress, tmp_path):
     (tmp_path / "mode/generators/plan.yaml").unlink()
     done = stress("mode", "wrong.py", "--seed", "1")
@@ -111,6 +119,7 @@ def test_package_without_a_plan_varies_its_tests(stress, tmp_path):
     assert failing(tmp_path)[0] == "2\n1 0\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("generator", "note"),
     [
@@ -123,6 +132,7 @@ def test_generator_that_ignores_its_seed_is_pointed_out(stress, tmp_path, genera
     assert note in stress(*LOOSE, "right.py", "--rounds", "3").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "args", "status", "cause"),
     [
@@ -146,6 +156,7 @@ def test_trouble_is_named_and_never_blamed_on_the_solution(stress, tmp_path, fil
     assert not list(tmp_path.glob("failing.*"))
 
 
+@pytest.mark.slow
 def test_escape_sequences_of_an_input_never_reach_the_terminal(stress, tmp_path):
     programs = {
         "gen.py": "print('a\\x1b[2J')",
@@ -157,6 +168,7 @@ def test_escape_sequences_of_an_input_never_reach_the_terminal(stress, tmp_path)
     assert "\\x1b" in done.stdout and "\x1b" not in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "submission", "limit", "read"),
     [
@@ -172,6 +184,7 @@ def test_tie_break_bugs_of_the_bundled_problems_shrink(stress, tmp_path, problem
     assert (tmp_path / "failing.in").stat().st_size <= limit
 
 
+@pytest.mark.slow
 def test_a_dialogue_that_the_reference_loses_too_is_not_held_against_a_solution(stress, tmp_path):
     right = "print(int(input()) - 1)"
     files = {

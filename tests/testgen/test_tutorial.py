@@ -5,8 +5,12 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT, testgen, write_tree
 from tests.testgen.sum_package import contents
+
+pytestmark = [pytest.mark.slow, pytest.mark.early]
 
 BLOCK = re.compile(r"(?:^`(?P<path>\S+)`:\n\n)?^```\w+\n(?P<text>.*?)^```$", re.MULTILINE | re.DOTALL)
 

@@ -7,14 +7,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from judge.checkers.external_rules import ANSWER, INPUT, OUTPUT
-from judge.formats.dmoj.schemas import CONFIG
-from judge.formats.programs import read_helper
+from judge.checkers.conventions import ANSWER, INPUT, OUTPUT
+from judge.formats.dmoj import CONFIG
+from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
-from judge.languages.preparing import C_FAMILY, unbuffered, with_preamble
-from judge.model import Checker, Program
+from judge.languages.definitions import counts_as
+from judge.languages.preparing import unbuffered, with_preamble
+from judge.model import Checker, Interactor, Program
 
 Keys = Mapping[str, Any]
+
+C_FAMILY = {"c": ".c", "cpp": ".cpp", "cpp20": ".cpp"}
+"""The languages that take macros and signature graders, each with its usual extension."""
 
 _LANGUAGES = {
     "CPP2[0-9]|CLPP2[0-9]": "cpp20",
@@ -55,12 +59,11 @@ class Checkers:
             self._known[key] = self._read(name, args)
         return self._known[key]
 
-    def interactor(self, keys: Keys) -> Checker:
+    def interactor(self, keys: Keys) -> Interactor:
         checker = self._bridged(keys, _INTERACTOR_ARGV, "interactors")
         assert checker.program
-        return (
-            replace(checker, program=unbuffered(checker.program)) if keys.get("unbuffered", True) else checker
-        )
+        program = unbuffered(checker.program) if keys.get("unbuffered", True) else checker.program
+        return Interactor(checker.name, program, checker.args)
 
     def _read(self, name: str, args: Keys) -> Checker:
         match name:
@@ -121,13 +124,15 @@ class Checkers:
             )
             if language is None:
                 raise tree.unsupported(CONFIG, f"the language {keys['lang']}")
-        program = read_helper(tree, paths[0], language, paths[1:])
+        program = read_tool(tree, paths[0], language, paths[1:])
         if program.language == "cpp" and language is None:
             program = replace(program, language="cpp20")  # DMOJ picks its newest standard.
 
         macros = ["#define CMS 1\n"] if keys.get("type") == "cms" else []
         for flag in keys.get("flags", []):
-            if (macro := re.fullmatch(r"-D(\w+)(?:=(.*))?", flag)) and program.language in C_FAMILY:
+            if (macro := re.fullmatch(r"-D(\w+)(?:=(.*))?", flag)) and counts_as(
+                program.language
+            ) in C_FAMILY:
                 macros.append(f"#define {macro[1]} {1 if macro[2] is None else macro[2]}\n")
             elif not _HARMLESS_FLAG.fullmatch(flag):
                 raise tree.unsupported(CONFIG, f"the compiler flag {flag}")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from judge.formats.dmoj.schemas import CONFIG
+from judge.formats.dmoj import CONFIG
 from judge.formats.tree import Tree
 
 MATCH_SECONDS = 5

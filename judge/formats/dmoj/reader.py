@@ -7,22 +7,34 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.base.archive import unpack
+from judge.base.archive import open_zip
 from judge.base.blob import EMPTY, Blob
 from judge.formats.common import case_name, file_io, statements_in
-from judge.formats.dmoj.checkers import Checkers, Keys
+from judge.formats.dmoj import CONFIG
+from judge.formats.dmoj.checkers import C_FAMILY, Checkers, Keys
 from judge.formats.dmoj.matching import match_cases
-from judge.formats.dmoj.schemas import CONFIG, INIT, REFUSED
+from judge.formats.dmoj.schemas import INIT, REFUSED
+from judge.formats.materials import FolderMaterials
 from judge.formats.tree import Tree, exact
-from judge.languages.preparing import C_FAMILY
-from judge.model import TOOL_LIMITS, Aggregation, Case, FileIo, Group, Limits, Problem
+from judge.model import (
+    TOOL_LIMITS,
+    Aggregation,
+    Batch,
+    Case,
+    Checker,
+    FileIo,
+    Group,
+    Interactive,
+    Limits,
+    Problem,
+)
 
 _OUTPUT_BYTES = 24 << 20
 _VNOJ_SIGNS = ('"file_io":', '"treat_checker_points_as_percentage":', '"type": "cms"')
 
 
-def read_dmoj(root: Path, problem_id: str) -> Problem:
-    package = _DmojPackage(Tree(root))
+def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Problem:
+    package = _DmojPackage(Tree(root, encoding))
     tree, config = package.tree, package.config
     children = tuple(package.children())
     if not children:
@@ -42,8 +54,9 @@ def read_dmoj(root: Path, problem_id: str) -> Problem:
         root=tree.root,
         statements=statements_in(tree),
         file_io=_file_io(tree, config),
-        interactive="interactive" in config,
-        unbuffered="interactive" in config and config.get("unbuffered", False),
+        task=Interactive(package.interactor, unbuffered=config.get("unbuffered", False))
+        if package.interactor
+        else Batch(),
         no_big_numbers="nobigmath" in config.get("hints", ()),
         checker_limits=replace(
             TOOL_LIMITS,
@@ -53,6 +66,7 @@ def read_dmoj(root: Path, problem_id: str) -> Problem:
             ),
         ),
         notices=tree.notices(),
+        materials=FolderMaterials(tree.root),
     )
     return package.with_signature_grader(problem) if "signature_grader" in config else problem
 
@@ -71,10 +85,12 @@ class _DmojPackage:
         )
         self._archive = None
         if "archive" in self.config:
-            self._archive = Tree(unpack(tree.file(self.config["archive"]), unwrap=False))
-        self._interactor = None
+            folder, notices = open_zip(tree.file(self.config["archive"]), tree.encoding, unwrap=False)
+            tree.notice(*notices)
+            self._archive = Tree(folder)
+        self.interactor = None
         if "interactive" in self.config:
-            self._interactor = self.checkers.interactor(self.config["interactive"])
+            self.interactor = self.checkers.interactor(self.config["interactive"])
         self._names: set[str] = set()
         self._gate: tuple[str, ...] = ()
         """The last case worth nothing: DMOJ runs no more cases once such a one has failed."""
@@ -143,7 +159,7 @@ class _DmojPackage:
     def _case(self, keys: Keys, prefix: str, requires: tuple[str, ...]) -> Case:
         self._refuse(keys)
         checker = keys.get("checker", "standard")
-        if self._interactor and checker != "standard":
+        if self.interactor and checker != "standard":
             raise self.tree.unsupported(CONFIG, "a checker together with an interactor")
         case = Case(
             name=case_name(prefix, keys.get("in"), self._names),
@@ -151,7 +167,7 @@ class _DmojPackage:
             answer=self._data(keys, "out"),
             max_score=exact(keys.get("points", 1)),
             limits=self.limits_for(keys),
-            checker=self._interactor or self.checkers.checker(checker),
+            checker=Checker() if self.interactor else self.checkers.checker(checker),
             requires=tuple(dict.fromkeys((*self._gate, *requires))),
         )
         if not case.max_score:

@@ -2,8 +2,6 @@
 
 from judge.base.documents import ANYTHING, FLAG, SCORE, SECONDS, TEXT, WORD, either, list_of, map_of, record
 
-CONFIG = "init.yml"
-
 REFUSED = {
     "generator": "test generators",
     "generator_args": "test generators",

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.base.text import as_number
+from judge.formats.dmoj import CONFIG
+from judge.formats.dmoj.schemas import INIT
 from judge.formats.writing.bundle import Bundle
 from judge.formats.writing.checkers import TESTLIB, as_program, only_checker, refuse_scores
 from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
 from judge.formats.writing.statements import pictures_of, sample_under_headings, statements_of, with_samples
 from judge.formats.writing.subtasks import Subtask, rounded_shares, subtasks_of, with_required_samples
-from judge.model import Aggregation, Case, Problem
+from judge.languages.definitions import counts_as
+from judge.model import Aggregation, Case, FileIo, Problem
 
 _LANGUAGES = {"python3": "PY3", "pypy3": "PYPY3", "c": "C", "cpp": "CPP17", "cpp20": "CPP20"}
+_NOT_IN_VNOJ = ("dmoj:standard", "dmoj:linecount")
+"""VNOJ means something else by these names: its `linecount` is DMOJ's `standard`."""
 _CODE_OR_MATH = re.compile(r"(`++).*?\1|\\.|\$\$.*?\$\$|\$(?P<math>(?:[^$\\]|\\.){1,1000}+)\$", re.DOTALL)
 
 
@@ -24,11 +29,11 @@ def as_dmoj(problem: Problem) -> Bundle:
         "time_limit": limits.cpu_seconds,
         "memory_limit": limits.memory_mib << 10,
         "output_limit_length": limits.output_mib << 20,
-        "file_io": _file_io(problem),
+        **_file_io(problem.file_io),
         "checker": _add_checker(bundle, problem),
         "test_cases": _add_tests(bundle, with_required_samples(problem, subtasks_of(problem))),
     }
-    bundle.add_yaml("init.yml", config)
+    bundle.add_yaml(CONFIG, config, INIT)
     for statement in statements_of(problem):
         content = with_samples(statement, problem.samples, sample_under_headings).content
         if statement.suffix == ".md":
@@ -47,31 +52,38 @@ def with_dmoj_math(markdown: str) -> str:
     return _CODE_OR_MATH.sub(lambda match: f"~{match['math']}~" if match["math"] else match[0], markdown)
 
 
-def _file_io(problem: Problem) -> dict[str, str | None] | None:
-    if problem.file_io is None:
-        return None
-    return {"input": next(iter(problem.file_io.inputs), None), "output": problem.file_io.output}
+def _file_io(files: FileIo | None) -> dict[str, Any]:
+    if files is None:
+        return {}
+    if files.optional:
+        outputs = {files.output: "/dev/stdout"} if files.output else {}
+        return {"symlinks": {**dict.fromkeys(files.inputs, "/dev/stdin"), **outputs}}
+    return {"file_io": {"input": next(iter(files.inputs), None), "output": files.output}}
 
 
 def _add_checker(bundle: Bundle, problem: Problem) -> Any:
     checker = only_checker(problem)
     if checker.name == "exact":
         return "identical"
+    if problem.file_io and not problem.file_io.optional and checker.name in _NOT_IN_VNOJ:
+        if checker.name == "dmoj:standard":
+            return "linecount"
+        raise NotExportableError(f"the comparison {checker.name} together with files, which only VNOJ has")
     if checker.name.startswith("dmoj:") and not checker.args:
         return checker.name.removeprefix("dmoj:")
     program = as_program(checker, TESTLIB).program
     assert program is not None
     refuse_scores(checker)
-    if program.language not in _LANGUAGES or any("/" in name for name in program.files):
+    if counts_as(program.language) not in _LANGUAGES or any("/" in name for name in program.files):
         raise NotExportableError(
             "a checker in a language other than C, C++ and Python, or in several folders"
         )
     for name, content in program.files.items():
         bundle.add(name, content)
-    files = sorted(program.files, key=lambda name: name.endswith((".h", ".hpp")))
+    files = sorted(program.files, key=lambda name: (name != program.entry, name.endswith((".h", ".hpp"))))
     return {
         "name": "bridged",
-        "args": {"files": files, "lang": _LANGUAGES[program.language], "type": "testlib"},
+        "args": {"files": files, "lang": _LANGUAGES[counts_as(program.language)], "type": "testlib"},
     }
 
 

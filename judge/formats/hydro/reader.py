@@ -11,9 +11,21 @@ from judge.base.blob import EMPTY, Blob
 from judge.formats.common import case_name, file_io, statements_in
 from judge.formats.hydro import schemas
 from judge.formats.hydro.subtasks import Entry, find_subtasks, in_order, share_out
-from judge.formats.programs import read_helper
+from judge.formats.materials import FolderMaterials
+from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
-from judge.model import Aggregation, Case, Checker, Group, Limits, Problem
+from judge.model import (
+    Aggregation,
+    Batch,
+    Case,
+    Checker,
+    Group,
+    Interactive,
+    Interactor,
+    Limits,
+    Problem,
+    Task,
+)
 from judge.model.scoring import combine
 
 _LANGUAGES = {
@@ -36,11 +48,11 @@ _OUTPUT_MIB = 32
 _EXTRAS = re.compile(rb"""HYDRO_[A-Z_]+|(?<=["'/])user_code(?=["'])|(?<=["'])code(?=["'])""")
 
 
-def read_hydro(root: Path, problem_id: str) -> Problem:
-    package = _HydroPackage(Tree(root))
+def read_hydro(root: Path, problem_id: str, encoding: str | None = None) -> Problem:
+    package = _HydroPackage(Tree(root, encoding))
     tree, config = package.tree, package.config
     groups = package.groups()
-    about = tree.yaml("problem.yaml", {"type": "object"})
+    about = tree.yaml("problem.yaml", schemas.ABOUT)
     name = config.get("filename") if not package.interactive else None
     codes = config.get("langs")
     return Problem(
@@ -52,10 +64,11 @@ def read_hydro(root: Path, problem_id: str) -> Problem:
         root=tree.root,
         statements=statements_in(tree),
         file_io=file_io(tree, package.path, [f"{name}.in"], f"{name}.out") if name else None,
-        interactive=package.interactive,
+        task=package.task,
         languages=tuple(dict.fromkeys(id for code in codes for id in _language_ids(code))) if codes else None,
         included={"default": package.headers} if package.headers else {},
         notices=tree.notices(),
+        materials=FolderMaterials(tree.root, "additional_file"),
     )
 
 
@@ -74,6 +87,10 @@ class _HydroPackage:
         self.interactive = self.config.get("type") == "interactive"
         self._refuse()
         self._checker = self._read_checker()
+        self.task: Task = Batch()
+        if self.interactive and self._checker.program:
+            self.task = Interactive(Interactor(self._checker.name, self._checker.program))
+            self._checker = Checker()
         extras = {Path(name).name: self._file(name) for name in self.config.get("user_extra_files", [])}
         self._files = {name: Blob(path) for name, path in extras.items()}
         self.headers = {
@@ -154,7 +171,7 @@ class _HydroPackage:
             raise self.tree.unsupported(self.path, feature)
         language = None if code == "auto" else _language_ids(code)["cc2" in code]
         extras = [self._file(extra) for extra in self.config.get("judge_extra_files", [])]
-        program = read_helper(
+        program = read_tool(
             self.tree, self._file(name), language, [path for path in extras if path.name != name]
         )
         used = _EXTRAS.search(program.files[program.entry or ""])

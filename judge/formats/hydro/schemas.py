@@ -8,6 +8,9 @@ _CASES = list_of(record({**_LIMITS, "id": _ID, "input": TEXT, "output": TEXT}))
 _SOURCE = either({"type": ["string", "null"]}, record({"file": TEXT, "lang": TEXT}, "file"))
 _RATES = map_of({"type": "number"})
 
+ABOUT = {"type": "object"}
+"""An export's problem.yaml, of which only the title is read."""
+
 CONFIG = record(
     {
         **_LIMITS,

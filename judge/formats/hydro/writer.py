@@ -4,11 +4,11 @@ import re
 from typing import Any
 
 from judge.base.text import as_number
+from judge.formats.hydro import schemas
 from judge.formats.writing.bundle import Bundle, safe_name
 from judge.formats.writing.checkers import ICPC, TESTLIB, as_program, only_checker, refuse_scores
 from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
 from judge.formats.writing.statements import (
-    attachments_of,
     fenced,
     pictures_of,
     statements_of,
@@ -22,6 +22,7 @@ from judge.formats.writing.subtasks import (
     total_of,
     with_required_samples,
 )
+from judge.languages import get_language
 from judge.model import Aggregation, Case, Limits, Problem
 
 _CHECKER_TYPES = {TESTLIB: "testlib", ICPC: "kattis"}
@@ -32,7 +33,9 @@ def as_hydro(problem: Problem) -> Bundle:
     # Hydro takes a problem.yaml at the top of a zip for an ICPC package.
     bundle = Bundle(notices=notes_on_submissions(problem), zip_folder=safe_name(problem.id) or "problem")
     is_valid_id = re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", problem.id)
-    bundle.add_yaml("problem.yaml", {"title": problem.title, "pid": problem.id if is_valid_id else None})
+    bundle.add_yaml(
+        "problem.yaml", {"title": problem.title, "pid": problem.id if is_valid_id else None}, schemas.ABOUT
+    )
     _add_statements(bundle, problem)
     subtasks = with_required_samples(problem, subtasks_of(problem))
     if total_of(subtasks) < 100 and not all(subtask.points for subtask in subtasks):
@@ -55,7 +58,7 @@ def as_hydro(problem: Problem) -> Bundle:
             for subtask in subtasks
         ],
     }
-    bundle.add_yaml("testdata/config.yaml", config)
+    bundle.add_yaml("testdata/config.yaml", config, schemas.CONFIG)
     return bundle
 
 
@@ -66,6 +69,8 @@ def _limits(limits: Limits) -> dict[str, str]:
 def _file_name(problem: Problem) -> str | None:
     if problem.file_io is None:
         return None
+    if problem.file_io.optional:
+        raise NotExportableError("files that are only other names for stdin and stdout")
     name = (problem.file_io.output or "").removesuffix(".out")
     if problem.file_io.output != f"{name}.out" or f"{name}.in" not in problem.file_io.inputs:
         raise NotExportableError("input and output through files other than NAME.in and NAME.out")
@@ -97,8 +102,9 @@ def _add_checker(bundle: Bundle, problem: Problem) -> dict[str, Any]:
     refuse_scores(checker)
     if checker.args:
         raise NotExportableError("a checker that takes arguments")
-    sources = [name for name in checker.program.files if not name.endswith((".h", ".hpp"))]
-    if len(sources) > 1 or any("/" in name for name in checker.program.files):
+    is_source = get_language(checker.program.language).is_source
+    sources = [name for name in checker.program.files if is_source(name)]
+    if len(sources) != 1 or any("/" in name for name in checker.program.files):
         raise NotExportableError("a checker of several source files")
     bundle.add_all("testdata", checker.program.files)
     return {
@@ -110,7 +116,7 @@ def _add_checker(bundle: Bundle, problem: Problem) -> dict[str, Any]:
 
 def _add_statements(bundle: Bundle, problem: Problem) -> None:
     pictures = pictures_of(problem)
-    for name, content in {**without_folders(attachments_of(problem)), **pictures}.items():
+    for name, content in {**without_folders(problem.materials.attachments), **pictures}.items():
         bundle.add(f"additional_file/{name.replace('/', '-')}", content)
     for statement in statements_of(problem):
         name = f"problem_{statement.language.replace('-', '_')}"

@@ -70,7 +70,7 @@ def _walk(package: Package, folder: Path, settings: Settings, raw: bool) -> Iter
         config = f"{base}.yaml"
         own = {**settings, **tree.yaml(folder / config, schemas.TEST_CASE)} if config in entries else settings
         files = tree.walk(folder / f"{base}.files") if f"{base}.files" in entries else ()
-        yield Case(
+        case = Case(
             name=f"{prefix}/{base}",
             input=load(folder / f"{base}.in"),
             answer=load(folder / f"{base}.ans") if f"{base}.ans" in entries else EMPTY,
@@ -83,6 +83,7 @@ def _walk(package: Package, folder: Path, settings: Settings, raw: bool) -> Iter
             hint=own.get("hint", "").strip(),
             description=own.get("description", "").strip(),
         )
+        yield package.for_task(case)
     for name in _subfolders(entries):
         if not raw and tree.find(folder / name / GROUP_CONFIG):
             raise tree.error(folder / name / GROUP_CONFIG, "a group must lie directly in data/secret")

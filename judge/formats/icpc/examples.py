@@ -7,8 +7,7 @@ from typing import Any
 
 from judge.base.errors import InputError, PackageError
 from judge.formats.icpc import schemas
-from judge.formats.icpc.package import CURRENT, DRAFT, LEGACY, Package
-from judge.formats.programs import language_ids
+from judge.formats.icpc.package import CURRENT, DRAFT, LEGACY, Package, as_package, language_ids
 from judge.formats.tree import exact
 from judge.model import Problem
 from judge.model.expectations import ANY_VERDICT, Example, Expectation, matches, matches_within
@@ -31,14 +30,14 @@ _LEGACY_DEFAULTS = {
 }
 
 
-def read_examples(source: Problem | Path) -> tuple[Example, ...]:
+def read_examples(source: Package | Problem | Path) -> tuple[Example, ...]:
     """The submissions that can be read, by name. `unreadable_examples` gives the rest."""
-    return _read(Package(source))[0]
+    return _read(as_package(source))[0]
 
 
-def unreadable_examples(source: Problem | Path) -> dict[str, str]:
+def unreadable_examples(source: Package | Problem | Path) -> dict[str, str]:
     """Why each other submission is left out: as a rule, judgebox does not know its language."""
-    return _read(Package(source))[1]
+    return _read(as_package(source))[1]
 
 
 def _read(package: Package) -> tuple[tuple[Example, ...], dict[str, str]]:
@@ -65,7 +64,7 @@ def _read(package: Package) -> tuple[tuple[Example, ...], dict[str, str]]:
         language = language_ids(about["language"])[0] if "language" in about else None
         try:
             program = package.program(
-                package.tree.root / "submissions" / name, language, about.get("entrypoint")
+                package.tree.root / "submissions" / name, language, about.get("entrypoint"), trusted=False
             )
         except PackageError:
             raise
@@ -76,9 +75,9 @@ def _read(package: Package) -> tuple[tuple[Example, ...], dict[str, str]]:
     return tuple(examples), unreadable
 
 
-def unused_patterns(source: Problem | Path) -> list[str]:
+def unused_patterns(source: Package | Problem | Path) -> list[str]:
     """The keys of submissions.yaml that match no submission, and so demand nothing."""
-    package = Package(source)
+    package = as_package(source)
     names = ["/".join(name.split("/")[:2]) for name, _ in package.tree.walk("submissions")]
     given = package.tree.yaml(_CONFIG, schemas.SUBMISSIONS)
     return [pattern for pattern in given if not any(_applies(pattern, name) for name in names)]

@@ -4,10 +4,9 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.base.documents import read_bounded
-from judge.formats.icpc import schemas
+from judge.formats.icpc import CONFIG, schemas
 from judge.formats.icpc.data import Settings, case_names
-from judge.formats.icpc.package import CONFIG, LEGACY, Package, as_words, validator_arguments
+from judge.formats.icpc.package import LEGACY, Package, as_words, validator_arguments
 from judge.formats.tree import exact
 from judge.model import Aggregation, Case, Group, LegacyGrader
 from judge.model.scoring import SAMPLE, combine
@@ -100,7 +99,7 @@ def _group(package: Package, name: str, children: tuple[Group | Case, ...], sett
 def _read_case(package: Package, folder: Path, base: str, entries: Settings, settings: Settings) -> Case:
     def annotation(extension: str) -> str:
         name = base + extension
-        return read_bounded(folder / name).decode("utf-8-sig", "replace").strip() if name in entries else ""
+        return package.tree.text(folder / name).strip() if name in entries else ""
 
     flags = settings.get("output_validator_flags")
     flags = flags.get("flags") if isinstance(flags, dict) else flags
@@ -115,7 +114,7 @@ def _read_case(package: Package, folder: Path, base: str, entries: Settings, set
     name = package.tree.name_of(folder / base).removeprefix("data/")
     scored_by_validator = package.scoring and "score" in package.types
     maximum = exact(settings.get("accept_score", 1) if package.scoring else 0)
-    return Case(
+    case = Case(
         name=name,
         input=package.tree.test_file(folder / f"{base}.in"),
         answer=package.tree.test_file(folder / f"{base}.ans"),
@@ -129,3 +128,4 @@ def _read_case(package: Package, folder: Path, base: str, entries: Settings, set
         hint=annotation(".hint"),
         description=annotation(".desc"),
     )
+    return package.for_task(case)

@@ -7,20 +7,23 @@ from itertools import groupby
 from typing import Any
 
 from judge.base.text import as_number
-from judge.formats.icpc import Example, Package, read_examples
-from judge.formats.icpc.writer import add_companions, note_what_is_missing, uuid_of, with_icpc_checkers
+from judge.formats.icpc import CONFIG, DOMJUDGE_CONFIG, schemas
+from judge.formats.icpc.materials import package_of
+from judge.formats.icpc.package import Package
+from judge.formats.icpc.writer import (
+    add_companions,
+    as_folder,
+    note_what_is_missing,
+    uuid_of,
+    with_icpc_checkers,
+)
 from judge.formats.writing.bundle import Bundle
 from judge.formats.writing.checkers import refuse_scores
 from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
-from judge.formats.writing.statements import (
-    attachments_of,
-    package_of,
-    pictures_of,
-    statements_of,
-    without_folders,
-)
+from judge.formats.writing.statements import pictures_of, statements_of, without_folders
 from judge.formats.writing.subtasks import Subtask, numbered, subtasks_of, total_of
-from judge.model import Aggregation, Case, Problem
+from judge.model import Aggregation, Batch, Case, Interactive, Problem
+from judge.model.expectations import Example
 from judge.model.scoring import SAMPLE
 
 _FAILURE_FOLDERS = ("wrong_answer", "time_limit_exceeded", "run_time_error")
@@ -28,14 +31,14 @@ _PARTIAL = "accept_if_any_accepted"  # without it, one failed test would take th
 
 
 def as_legacy(problem: Problem) -> Bundle:
-    refuse_features(problem, {Feature.INTERACTION, Feature.INCLUDED})
+    refuse_features(problem, {Feature.INCLUDED}, (Batch, Interactive))
     problem, package, bundle = with_icpc_checkers(problem), package_of(problem), Bundle()
     if program := problem.cases[0].checker.program:
         refuse_scores(problem.cases[0].checker)
-        bundle.add_all("output_validators/validator", program.files)
+        bundle.add_all("output_validators/validator", as_folder(program))
     _add_config(bundle, problem, package)
     _add_statements(bundle, problem)
-    add_companions(bundle, problem, without_folders(attachments_of(problem)))
+    add_companions(bundle, problem, without_folders(problem.materials.attachments))
     subtasks = subtasks_of(problem)
     _add_data(bundle, problem, subtasks)
     if package:
@@ -47,13 +50,13 @@ def as_legacy(problem: Problem) -> Bundle:
 
 def _add_config(bundle: Bundle, problem: Problem, package: Package | None) -> None:
     config, limits = package.config if package else {}, problem.cases[0].limits
-    multiplier, margin = package.time_multipliers if package else (Fraction(2), Fraction(3, 2))
+    multiplier, margin, _ = problem.materials.time_limit_rule
     credits = config.get("credits", config.get("author"))
     sources = _as_list(config.get("source"))
     keywords = config.get("keywords", "")
     validation = "custom" if problem.cases[0].checker.program else "default"
     bundle.add_yaml(
-        "problem.yaml",
+        CONFIG,
         {
             "name": problem.title,
             "type": "pass-fail" if problem.pass_fail else "scoring",
@@ -78,10 +81,11 @@ def _add_config(bundle: Bundle, problem: Problem, package: Package | None) -> No
             "validation": validation + " interactive" * problem.interactive,
             "grading": None if problem.pass_fail else {"show_test_data_groups": True},
         },
+        schemas.LEGACY_PROBLEM,
     )
     # This version has no key for the time limit. Kattis reads the first file, and DOMjudge the second.
     bundle.add(".timelimit", f"{limits.cpu_seconds:g}\n")
-    bundle.add("domjudge-problem.ini", f"timelimit='{limits.cpu_seconds:g}'\n")
+    bundle.add(DOMJUDGE_CONFIG, f"timelimit='{limits.cpu_seconds:g}'\n")
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -115,9 +119,15 @@ def _add_data(bundle: Bundle, problem: Problem, subtasks: Sequence[Subtask]) -> 
         return
     gated = all(SAMPLE in subtask.requires for subtask in subtasks)
     total = total_of(subtasks)
-    bundle.add_yaml("data/testdata.yaml", _scoring(total, "sum" if gated else "ignore_sample", stop=gated))
+    bundle.add_yaml(
+        "data/testdata.yaml",
+        _scoring(total, "sum" if gated else "ignore_sample", stop=gated),
+        schemas.TESTDATA,
+    )
     _add_group(bundle, "data/sample", samples, _scoring(Fraction(0), "sum", stop=gated, each=Fraction(0)))
-    bundle.add_yaml("data/secret/testdata.yaml", _scoring(total, f"sum {_PARTIAL}", stop=False))
+    bundle.add_yaml(
+        "data/secret/testdata.yaml", _scoring(total, f"sum {_PARTIAL}", stop=False), schemas.TESTDATA
+    )
     cases_of = {SAMPLE: () if gated else samples, **{subtask.name: subtask.cases for subtask in subtasks}}
     for subtask in subtasks:
         # There are no dependencies: a group holds copies of the tests that it requires.
@@ -155,7 +165,7 @@ def _add_group(bundle: Bundle, folder: str, cases: Sequence[Case], settings: dic
     if len(runs) > 1:
         if "avg" in settings.get("grader_flags", ""):
             raise NotExportableError("validator arguments that differ between tests of fractional points")
-        bundle.add_yaml(f"{folder}/testdata.yaml", settings)
+        bundle.add_yaml(f"{folder}/testdata.yaml", settings, schemas.TESTDATA)
         for number, (_, run) in enumerate(runs, 1):
             inner = dict(settings)
             if settings.get("grader_flags", "").startswith("sum"):
@@ -163,7 +173,7 @@ def _add_group(bundle: Bundle, folder: str, cases: Sequence[Case], settings: dic
             _add_group(bundle, f"{folder}/part{number:0{len(str(len(runs)))}}", run, inner)
         return
     if cases and (settings or any(runs[0][0].values())):
-        bundle.add_yaml(f"{folder}/testdata.yaml", {**settings, **runs[0][0]})
+        bundle.add_yaml(f"{folder}/testdata.yaml", {**settings, **runs[0][0]}, schemas.TESTDATA)
     for case in cases:
         texts = {"hint": case.hint, "desc": case.description}
         bundle.add(f"{folder}/{case.name}.in", case.input)
@@ -186,7 +196,7 @@ def _flags_of(case: Case) -> dict[str, Any]:
 
 
 def _add_submissions(bundle: Bundle, problem: Problem, package: Package, total: Fraction) -> None:
-    for example in read_examples(problem):
+    for example in problem.materials.examples:
         folder = _folder_for(example, total, keeps_folders=problem.pass_fail or package.version == "legacy")
         if folder is None:
             cause = "the format has no folder for what submissions.yaml expects of it"
@@ -195,6 +205,9 @@ def _add_submissions(bundle: Bundle, problem: Problem, package: Package, total: 
         source, name = package.tree.root / "submissions" / example.name, example.name.partition("/")[2]
         if any(f"{path}/".startswith(f"submissions/{folder}/{name}/") for path in bundle.files):
             name = example.name.replace("/", "_")
+        if source.is_file() and len(example.program.files) > 1:
+            bundle.add_all(f"submissions/{folder}/{name}", as_folder(example.program))
+            continue
         for inner, path in package.tree.walk(source) if source.is_dir() else [("", source)]:
             content = package.with_constants(package.tree.source(path), path)
             bundle.add(f"submissions/{folder}/{name}/{inner}".rstrip("/"), content)

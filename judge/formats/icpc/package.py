@@ -8,15 +8,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from judge.base.documents import MAX_BYTES, Schema, parse_yaml, read_bounded
+from judge.base.documents import MAX_BYTES, Schema, read_bounded
 from judge.base.errors import InputError
 from judge.checkers import BUILT_IN, check_arguments
-from judge.formats.icpc import schemas
+from judge.formats.icpc import CONFIG, DOMJUDGE_CONFIG, schemas
 from judge.formats.programs import read_program
 from judge.formats.tree import Tree, exact
-from judge.model import Checker, Limits, Problem, Program
+from judge.languages.definitions import counts_as
+from judge.model import (
+    Batch,
+    Case,
+    Checker,
+    Interactive,
+    Interactor,
+    Limits,
+    MultiPass,
+    Problem,
+    Program,
+    Task,
+)
 
-CONFIG, DOMJUDGE_CONFIG = "problem.yaml", "domjudge-problem.ini"
 CURRENT, DRAFT, LEGACY = "2025-09", "2023-07", "legacy"
 _VERSIONS = {
     CURRENT: CURRENT,
@@ -26,6 +37,7 @@ _VERSIONS = {
     LEGACY: LEGACY,
     "legacy-icpc": LEGACY,
 }
+_LANGUAGES = {"cpp": ("cpp", "cpp20"), "python3": ("python3", "pypy3")}
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.+-]*")
 _PYTHON2 = re.compile(rb"#!.*python2")
 _CONSTANT = re.compile(rb"\{\{(\w+)(?:\.(\w+))?\}\}")
@@ -34,11 +46,11 @@ _CONSTANT = re.compile(rb"\{\{(\w+)(?:\.(\w+))?\}\}")
 class Package:
     """An ICPC package whose test data need not exist yet."""
 
-    def __init__(self, source: Problem | Path) -> None:
+    def __init__(self, source: Problem | Path, encoding: str | None = None) -> None:
         root = source if isinstance(source, Path) else source.root
         if root is None:
             raise InputError("this problem was not read from a package")
-        self.tree = Tree(root)
+        self.tree = Tree(root, encoding)
         if not self.tree.find(DOMJUDGE_CONFIG):
             self.tree.file(CONFIG)
         declared = str(self.tree.yaml(CONFIG, {"type": "object"}).get("problem_format_version", LEGACY))
@@ -87,7 +99,7 @@ class Package:
     def ini_value(self, name: str, key: str) -> str:
         """What follows the pattern `key` on the first line that has it, without quotes or a comment."""
         path = self.tree.find(name)
-        for line in read_bounded(path).decode("utf-8-sig", "replace").splitlines() if path else ():
+        for line in self.tree.text(path).splitlines() if path else ():
             if found := re.match(rf"{key}([^;#]+)", line.strip(), re.IGNORECASE):
                 return found[1].strip().strip("'\"")
         return ""
@@ -132,16 +144,18 @@ class Package:
         content = self.with_constants(read_bounded(path), path)
         if len(content) > MAX_BYTES:
             raise self.tree.error(path, "too large once its constants are filled in")
-        return parse_yaml(content, str(path), schema)
+        return self.tree.parse_yaml(content, path, schema)
 
-    def program(self, path: Path, language: str | None = None, entry: str | None = None) -> Program:
-        program = read_program(self.tree, path, language, entry=entry)
+    def program(
+        self, path: Path, language: str | None = None, entry: str | None = None, *, trusted: bool = True
+    ) -> Program:
+        program = read_program(self.tree, path, language, entry=entry, trusted=trusted)
         if (
             language is None
-            and program.language == "python3"
+            and counts_as(program.language) == "python3"
             and any(map(_PYTHON2.match, program.files.values()))
         ):
-            program = read_program(self.tree, path, "python2", entry=entry)
+            program = read_program(self.tree, path, "python2", entry=entry, trusted=trusted)
         files = {name: self.with_constants(content, path) for name, content in program.files.items()}
         return replace(program, files=files)
 
@@ -179,6 +193,28 @@ class Package:
                     raise self.tree.error(source, str(error)) from error
             self._checkers[args] = checker
         return self._checkers[args]
+
+    @property
+    def task(self) -> Task:
+        passes = int(self.settings.get("validation_passes", 2)) if "multi-pass" in self.types else 1
+        if "interactive" in self.types and self.output_validator:
+            return Interactive(Interactor("icpc", self.output_validator), passes)
+        return MultiPass(passes) if passes > 1 else Batch()
+
+    def for_task(self, case: Case) -> Case:
+        """In an interactive problem, what the format calls the output validator is the interactor."""
+        if "interactive" not in self.types:
+            return case
+        return replace(case, checker=Checker(), interactor_args=case.checker.args)
+
+
+def as_package(source: Package | Problem | Path) -> Package:
+    return source if isinstance(source, Package) else Package(source)
+
+
+def language_ids(code: str) -> tuple[str, ...]:
+    """Our languages for a code of the format."""
+    return _LANGUAGES.get(code, (code,))
 
 
 def as_list(value: str | list[str]) -> list[str]:

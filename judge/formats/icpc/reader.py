@@ -3,16 +3,17 @@
 import re
 from pathlib import Path
 
+from judge.formats.icpc import CONFIG, DOMJUDGE_CONFIG
 from judge.formats.icpc.data import read_data
-from judge.formats.icpc.package import CONFIG, DOMJUDGE_CONFIG, DRAFT, LEGACY, Package, as_list
-from judge.formats.programs import language_ids
+from judge.formats.icpc.materials import IcpcMaterials
+from judge.formats.icpc.package import DRAFT, LEGACY, Package, as_list, language_ids
 from judge.model import TOOL_LIMITS, Limits, Problem
 
 _STATEMENT = re.compile(r"problem(?:\.([\w-]+))?\.(md|tex|pdf)")
 
 
-def read_icpc(root: Path, problem_id: str) -> Problem:
-    package = Package(root)
+def read_icpc(root: Path, problem_id: str, encoding: str | None = None) -> Problem:
+    package = Package(root, encoding)
     tree, settings = package.tree, package.settings
     _refuse_unsupported(package)
     if _has_legacy_data(package):
@@ -32,8 +33,7 @@ def read_icpc(root: Path, problem_id: str) -> Problem:
         format=f"icpc-{package.version}",
         root=tree.root,
         statements=_statements(package),
-        interactive="interactive" in package.types,
-        passes=int(settings.get("validation_passes", 2)) if "multi-pass" in package.types else 1,
+        task=package.task,
         infer_time_limit=package.time_limit is None,
         compile_limits=Limits(
             cpu_seconds=settings.get("compilation_time", Problem.compile_limits.cpu_seconds),
@@ -50,6 +50,7 @@ def read_icpc(root: Path, problem_id: str) -> Problem:
         included=_included(package),
         code_limit_kib=settings.get("code"),
         notices=tree.notices(),
+        materials=IcpcMaterials(tree.root, encoding),
     )
 
 

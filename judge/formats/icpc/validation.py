@@ -1,12 +1,11 @@
 """A package's input validators, and the cases that test its validators."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from judge.base.blob import Blob
 from judge.formats.icpc.data import group_settings, read_cases
-from judge.formats.icpc.package import Package
-from judge.model import Case, Problem, Program
+from judge.formats.icpc.package import Package, as_package
+from judge.model import Case, InputValidator, Problem, Program, ValidationCases
 
 _NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".json")
 _RUN_CHECKTESTDATA = b"""\
@@ -18,24 +17,8 @@ sys.exit(42)
 """
 
 
-@dataclass(frozen=True)
-class InputValidator:
-    name: str
-    """As `input_validator_args` calls it."""
-    program: Program
-    takes_arguments: bool = True
-
-
-@dataclass(frozen=True)
-class ValidationCases:
-    invalid_input: tuple[Case, ...]
-    invalid_output: tuple[tuple[Case, Blob], ...]
-    """Each with the output that its checker must reject."""
-    valid_output: tuple[tuple[Case, Blob], ...]
-
-
-def read_input_validators(source: Problem | Path) -> tuple[InputValidator, ...]:
-    package = Package(source)
+def read_input_validators(source: Package | Problem | Path) -> tuple[InputValidator, ...]:
+    package = as_package(source)
     return tuple(
         _read_validator(package, package.tree.root / folder / name)
         for folder in ("input_validators", "input_format_validators")
@@ -63,8 +46,8 @@ def _checktestdata(path: Path, script: bytes) -> Program:
     return Program(path.name, "python3", files, "__main__.py")
 
 
-def read_validation_cases(source: Problem | Path) -> ValidationCases:
-    package = Package(source)
+def read_validation_cases(source: Package | Problem | Path) -> ValidationCases:
+    package = as_package(source)
     data = package.tree.root / "data"
     # Unless they say otherwise, these cases are checked as the secret ones are.
     secret = group_settings(package, data / "secret", group_settings(package, data, {}))

@@ -7,13 +7,15 @@ from fractions import Fraction
 from typing import Any
 
 from judge.base.blob import Blob
+from judge.base.documents import ANYTHING
 from judge.base.text import as_number
 from judge.checkers import BUILT_IN
-from judge.formats import read_problem
-from judge.formats.icpc import Package
-from judge.formats.icpc.package import CURRENT
+from judge.formats.icpc import CONFIG, schemas
+from judge.formats.icpc.materials import package_of
+from judge.formats.icpc.package import CURRENT, Package
+from judge.formats.icpc.reader import read_icpc
 from judge.formats.tree import exact
-from judge.formats.writing.bundle import Bundle, as_yaml
+from judge.formats.writing.bundle import Bundle
 from judge.formats.writing.checkers import ICPC, as_program, gives_scores
 from judge.formats.writing.refusal import (
     Feature,
@@ -22,9 +24,10 @@ from judge.formats.writing.refusal import (
     refuse_features,
     the_same,
 )
-from judge.formats.writing.statements import attachments_of, package_of, pictures_of, statements_of
+from judge.formats.writing.statements import pictures_of, statements_of
 from judge.formats.writing.subtasks import Subtask, numbered, shares_equally, subtasks_of, total_of
-from judge.model import Aggregation, Case, Checker, Problem, map_cases
+from judge.languages import get_language
+from judge.model import Aggregation, Batch, Case, Checker, Interactive, MultiPass, Problem, Program, map_cases
 from judge.model.scoring import SAMPLE
 
 _EXACT = Checker("tokens", ("case_sensitive", "space_change_sensitive"))
@@ -36,19 +39,36 @@ def as_icpc(problem: Problem) -> Bundle:
     problem = with_icpc_checkers(problem)
     bundle = _copied(problem, package) if package and can_copy else _converted(problem)
     if program := problem.cases[0].checker.program:
-        bundle.add_all("output_validator", program.files)
+        bundle.add_all("output_validator", as_folder(program))
     return bundle
+
+
+def as_folder(program: Program) -> Mapping[str, bytes]:
+    """The format cannot name a program's main file, so among several it gets the usual name."""
+    language, files = get_language(program.language), dict(program.files)
+    is_findable = len(files) == 1 or language.named_by_class or program.entry in language.entries
+    if program.entry in files and language.entries and not is_findable:
+        files[language.entries[0]] = files.pop(program.entry)
+    return files
 
 
 def _is_as_written(problem: Problem, package: Package) -> bool:
     """Whether --checker and --file-io have left the problem as its files describe it."""
-    stated = read_problem(package.tree.root).cases
-    checkers = [case.checker for case in problem.cases]
-    return problem.file_io is None and checkers == [case.checker for case in stated]
+    stated = read_icpc(package.tree.root, problem.id, package.tree.encoding)
+    checkers = [[case.checker for case in each.cases] for each in (problem, stated)]
+    return problem.file_io is None and problem.task == stated.task and checkers[0] == checkers[1]
 
 
 def with_icpc_checkers(problem: Problem) -> Problem:
     """The problem with one ICPC output validator throughout, or with the default one."""
+    if isinstance(problem.task, Interactive):  # The format makes no difference between the two roles.
+        tool = problem.task.interactor
+        problem = map_cases(
+            problem,
+            lambda case: replace(
+                case, checker=Checker(tool.name, (*tool.args, *case.interactor_args), tool.program)
+            ),
+        )
     checkers = [case.checker for case in problem.cases]
     the_same(((checker.name, checker.program) for checker in checkers), "checkers")
     first = checkers[0]
@@ -74,9 +94,9 @@ def _copied(problem: Problem, package: Package) -> Bundle:
             rule, *args = config.get("output_validator_args") or [None]
             if rule in BUILT_IN:
                 config["output_validator_args"] = list(_EXACT.args) if rule == "exact" else args
-                bundle.add(name, as_yaml(config))
+                bundle.add_yaml(name, config, ANYTHING, prune=False)
     limits = {**package.settings, **_limits(problem, package.time_resolution)}
-    bundle.add("problem.yaml", as_yaml({**package.config, "limits": limits}))
+    bundle.add_yaml(CONFIG, {**package.config, "limits": limits}, schemas.PROBLEM, prune=False)
     return bundle
 
 
@@ -94,7 +114,7 @@ def _limits(problem: Problem, resolution: Fraction = Fraction(1)) -> dict[str, A
 
 
 def _converted(problem: Problem) -> Bundle:
-    refuse_features(problem, {Feature.INTERACTION, Feature.PASSES, Feature.INCLUDED})
+    refuse_features(problem, {Feature.PASSES, Feature.INCLUDED}, (Batch, MultiPass, Interactive))
     bundle, statements, package = Bundle(), statements_of(problem), package_of(problem)
     config = package.config if package else {}
     types = ["pass-fail" if problem.pass_fail else "scoring"]
@@ -105,7 +125,7 @@ def _converted(problem: Problem) -> Bundle:
     }
     source = {"name": config.get("source"), "url": config["source_url"]} if "source_url" in config else None
     bundle.add_yaml(
-        "problem.yaml",
+        CONFIG,
         {
             "problem_format_version": CURRENT,
             "type": types,
@@ -117,11 +137,12 @@ def _converted(problem: Problem) -> Bundle:
             "rights_owner": config.get("rights_owner"),
             "limits": {**_limits(problem), **limits},
         },
+        schemas.PROBLEM,
     )
     for statement in statements:
         bundle.add(f"statement/problem.{statement.language}{statement.suffix}", statement.content)
     bundle.files |= {f"statement/{name}": content for name, content in pictures_of(problem).items()}
-    add_companions(bundle, problem, attachments_of(problem))
+    add_companions(bundle, problem, problem.materials.attachments)
     if package:
         bundle.copy(package.tree, "submissions", "submissions")
     _add_cases(bundle, "data/sample", numbered(problem.samples), {})
@@ -162,7 +183,7 @@ def _add_secret(bundle: Bundle, problem: Problem, subtasks: Sequence[Subtask]) -
     if shares_equally(subtasks):
         _add_cases(bundle, "data/secret", cases, settings)
         return
-    bundle.add_yaml("data/secret/test_group.yaml", settings)
+    bundle.add_yaml("data/secret/test_group.yaml", settings, schemas.TEST_GROUP)
     for subtask in subtasks:
         if subtask.aggregation is Aggregation.MAX:
             raise NotExportableError("a subtask that scores as its best test")
@@ -184,7 +205,7 @@ def _whole(points: Fraction) -> int:
 
 def _add_cases(bundle: Bundle, folder: str, cases: Sequence[Case], settings: dict[str, Any]) -> None:
     if settings:
-        bundle.add_yaml(f"{folder}/test_group.yaml", settings)
+        bundle.add_yaml(f"{folder}/test_group.yaml", settings, schemas.TEST_GROUP)
     for case in cases:
         bundle.add(f"{folder}/{case.name}.in", case.input)
         bundle.add(f"{folder}/{case.name}.ans", case.answer)
@@ -195,4 +216,4 @@ def _add_cases(bundle: Bundle, folder: str, cases: Sequence[Case], settings: dic
             "output_validator_args": case.checker.args,
         }
         if any(own.values()):
-            bundle.add_yaml(f"{folder}/{case.name}.yaml", own)
+            bundle.add_yaml(f"{folder}/{case.name}.yaml", own, schemas.TEST_CASE)

@@ -1,4 +1,4 @@
-"""Luogu's test data: pairs of files, a config.yml that goes by their names, and perhaps a checker.cpp."""
+"""From config.yml to a Problem."""
 
 import math
 from collections import defaultdict
@@ -7,15 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.base.documents import FLAG, SCORE, map_of, record
-from judge.checkers.external_rules import TESTLIB
-from judge.formats import hydro
+from judge.checkers.conventions import TESTLIB
+from judge.formats.luogu import CONFIG
 from judge.formats.plain.reader import read_plain
-from judge.formats.programs import read_helper
+from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
 from judge.model import Aggregation, Case, Checker, Group, Limits, Problem
 from judge.model.scoring import combine
 
-CONFIG = "config.yml"
 _TIME_MS, _MEMORY_KIB = 1000, 128 << 10
 _TEST = record(
     {
@@ -29,16 +28,13 @@ _TEST = record(
 _SCHEMA = map_of({**_TEST, "type": ["object", "null"]})
 
 
-def read_luogu(root: Path, problem_id: str) -> Problem:
-    tree = Tree(root)
-    keys = tree.yaml(CONFIG, {"type": "object"})
-    if keys and not any("." in key for key in keys):
-        return hydro.read_hydro(root, problem_id)  # Hydro takes this name too.
+def read_luogu(root: Path, problem_id: str, encoding: str | None = None) -> Problem:
+    tree = Tree(root, encoding)
     if tree.find("interactive_lib.cpp"):
         raise tree.unsupported("interactive_lib.cpp", "Luogu's interactive libraries")
-    plain = read_plain(root, problem_id)
+    plain = read_plain(root, problem_id, encoding)
     source = tree.find("checker.cpp")
-    checker = Checker(TESTLIB, program=read_helper(tree, source)) if source else Checker("lines")
+    checker = Checker(TESTLIB, program=read_tool(tree, source)) if source else Checker("lines")
 
     settings: dict[str, dict[str, float]] = {case.name: {} for case in plain.cases}
     for name, given in tree.yaml(CONFIG, _SCHEMA).items():

@@ -6,52 +6,25 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from judge.base.documents import FLAG, SCORE, SECONDS, SIZE, TEXT, list_of, record
 from judge.base.errors import InputError
 from judge.checkers import check_arguments
 from judge.formats.common import file_io, statements_in
-from judge.formats.plain.reader import MANIFEST, TOTAL, read_tests
+from judge.formats.materials import FolderMaterials
+from judge.formats.plain import MANIFEST
+from judge.formats.plain.reader import TOTAL, read_tests
+from judge.formats.plain.schemas import CHECKER_FOLDER, SAMPLES, SETTINGS, VERSION
 from judge.formats.programs import read_program
 from judge.formats.tree import Tree, exact
-from judge.model import Aggregation, Case, Checker, Group, Limits, Problem
+from judge.model import Aggregation, Case, Checker, FileIo, Group, Limits, Problem
 from judge.model.scoring import SAMPLE
 
-VERSION = 1
-SAMPLES = "samples"
-CHECKER_FOLDER = "checker"
 
-_SCHEMA = record(
-    {
-        "version": {"const": VERSION},
-        "id": TEXT,
-        "title": TEXT,
-        "kit": FLAG,
-        "limits": record({"cpu_seconds": SECONDS, "memory_mib": SIZE, "output_mib": SIZE}),
-        "checker": record({"name": TEXT, "args": list_of(TEXT), "language": TEXT, "entry": TEXT}, "name"),
-        "file_io": record({"inputs": list_of(TEXT), "output": TEXT}),
-        "groups": list_of(
-            record(
-                {
-                    "name": TEXT,
-                    "points": SCORE,
-                    "aggregation": {"enum": ["sum", "min", "max"]},
-                    "requires": list_of(TEXT),
-                },
-                "name",
-                "points",
-            )
-        ),
-    },
-    "version",
-)
-
-
-def read_with_manifest(folder: Path, problem_id: str) -> Problem:
-    tree = Tree(folder)
+def read_with_manifest(folder: Path, problem_id: str, encoding: str | None = None) -> Problem:
+    tree = Tree(folder, encoding)
     version = tree.yaml(MANIFEST, {"type": "object"}).get("version", VERSION)
     if version != VERSION:
         raise tree.error(MANIFEST, f"version is {version!r}, and this judgebox reads version {VERSION} only")
-    config = tree.yaml(MANIFEST, _SCHEMA)
+    config = tree.yaml(MANIFEST, SETTINGS)
     limits, checker = Limits(**config.get("limits", {})), _checker(tree, config.get("checker"))
     is_kit = config.get("kit", False)
     # A contestant works in the kit, so whatever lies outside its samples is none of our business.
@@ -61,7 +34,6 @@ def read_with_manifest(folder: Path, problem_id: str) -> Problem:
     scored = [case for case in cases if not case.name.startswith(f"{SAMPLES}/")]
     if not scored:
         raise tree.error(".", f"there are no tests outside {SAMPLES}/")
-    files = config.get("file_io")
     return Problem(
         id=config.get("id", problem_id),
         title=config.get("title", problem_id),
@@ -71,9 +43,17 @@ def read_with_manifest(folder: Path, problem_id: str) -> Problem:
         format="kit" if is_kit else "plain",
         root=tree.root,
         statements=statements_in(tree),
-        file_io=files and file_io(tree, MANIFEST, files.get("inputs", ()), files.get("output")),
-        notices=notices,
+        file_io=_file_io(tree, config.get("file_io")),
+        notices=(*notices, *tree.notices()),
+        materials=FolderMaterials(tree.root),
     )
+
+
+def _file_io(tree: Tree, config: dict[str, Any] | None) -> FileIo | None:
+    if not config:
+        return None
+    files = file_io(tree, MANIFEST, config.get("inputs", ()), config.get("output"))
+    return replace(files, optional=config.get("optional", False))
 
 
 def _checker(tree: Tree, config: dict[str, Any] | None) -> Checker:
@@ -84,7 +64,7 @@ def _checker(tree: Tree, config: dict[str, Any] | None) -> Checker:
         if "language" not in config:
             check_arguments(checker)
             return checker
-        from judge.checkers.external_rules import CONVENTIONS
+        from judge.checkers.conventions import CONVENTIONS
 
         if checker.name not in CONVENTIONS:
             raise InputError(f"a checker program follows one of these conventions: {', '.join(CONVENTIONS)}")

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.errors import PackageError
-from judge.base.junk import is_junk
+from judge.base.junk import is_ignored
 from judge.base.text import count_of, natural_key, one_line
-from judge.formats import PACKAGE_FILES
+from judge.formats import FORMATS
+from judge.formats.materials import FolderMaterials
+from judge.formats.plain import MANIFEST
 from judge.formats.textfiles import clean_file, cleaning_notice
 from judge.model import Case, Group, Problem
 
-MANIFEST = "judgebox.yaml"
 TOTAL = Fraction(100)
 MAX_DEPTH = 32
 
@@ -36,13 +37,20 @@ class _File(NamedTuple):
     rank: int
 
 
-def read_plain(folder: Path, problem_id: str) -> Problem:
+def read_plain(folder: Path, problem_id: str, encoding: str | None = None) -> Problem:
     if os.path.lexists(folder / MANIFEST):
         from judge.formats.plain.manifest import read_with_manifest
 
-        return read_with_manifest(folder, problem_id)
+        return read_with_manifest(folder, problem_id, encoding)
     cases, notices = read_tests(folder, shorten=True)
-    return Problem(problem_id, problem_id, Group("secret", cases, TOTAL), root=folder, notices=notices)
+    return Problem(
+        problem_id,
+        problem_id,
+        Group("secret", cases, TOTAL),
+        root=folder,
+        notices=notices,
+        materials=FolderMaterials(folder),
+    )
 
 
 def read_tests(folder: Path, *, shorten: bool) -> tuple[tuple[Case, ...], tuple[str, ...]]:
@@ -104,7 +112,7 @@ def _test_files(root: Path, path: str, case_prefix: str, folder_rank: int | None
         entries = list(listing)
     for entry in entries:
         name = entry.name
-        if name.startswith(".") or is_junk(name):
+        if is_ignored(name):
             continue
         if entry.is_dir(follow_symlinks=False):
             role = _ROLE_FOLDER.fullmatch(name)
@@ -122,7 +130,7 @@ def _test_files(root: Path, path: str, case_prefix: str, folder_rank: int | None
 
 def _refuse_package(subfolder: str) -> None:
     """Read as plain tests, a package would lose its checker, limits and points without a word."""
-    for name in sorted(PACKAGE_FILES | {MANIFEST}):
+    for name in sorted(name for each in FORMATS for name in each.config_files):
         if os.path.lexists(f"{subfolder}/{name}"):
             raise PackageError(
                 f"{subfolder}: this has a {name}, so it is a problem of its own; name it instead"

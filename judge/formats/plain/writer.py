@@ -6,13 +6,14 @@ from typing import Any
 
 from judge.base.text import as_number
 from judge.checkers import BUILT_IN
-from judge.formats.plain import manifest
-from judge.formats.plain.reader import MANIFEST, TOTAL
+from judge.formats.plain import MANIFEST, schemas
+from judge.formats.plain.reader import TOTAL
 from judge.formats.writing.bundle import Bundle
 from judge.formats.writing.checkers import TESTLIB, only_checker, standalone_source
 from judge.formats.writing.refusal import Feature, notes_on_submissions, refuse_features
 from judge.formats.writing.statements import add_statements_for_reading
 from judge.formats.writing.subtasks import numbered, shares_equally, subtasks_of, total_of
+from judge.languages.definitions import counts_as
 from judge.model import Case, Problem
 
 
@@ -20,7 +21,7 @@ def as_plain(problem: Problem) -> Bundle:
     refuse_features(problem, {Feature.FILE_IO})
     bundle, subtasks = Bundle(notices=notes_on_submissions(problem)), subtasks_of(problem)
     needs_groups = not shares_equally(subtasks) or total_of(subtasks) != TOTAL
-    _add_cases(bundle, f"{manifest.SAMPLES}/", numbered(problem.samples))
+    _add_cases(bundle, f"{schemas.SAMPLES}/", numbered(problem.samples))
     for subtask in subtasks:
         _add_cases(bundle, f"{subtask.name}/" if needs_groups else "", subtask.cases)
     groups = [
@@ -42,20 +43,20 @@ def as_plain(problem: Problem) -> Bundle:
 
 def add_manifest(bundle: Bundle, problem: Problem, **more: Any) -> None:
     """judgebox.yaml, and the checker if it is a program."""
-    checker, limits = only_checker(problem), problem.cases[0].limits
+    checker, limits, files = only_checker(problem), problem.cases[0].limits, problem.file_io
     settings: dict[str, Any] = {"name": checker.name, "args": checker.args}
     if checker.program:
-        settings |= {"language": checker.program.language, "entry": checker.program.entry}
-        bundle.add_all(manifest.CHECKER_FOLDER, checker.program.files)
+        settings |= {"language": counts_as(checker.program.language), "entry": checker.program.entry}
+        bundle.add_all(schemas.CHECKER_FOLDER, checker.program.files)
     config = {
-        "version": manifest.VERSION,
+        "version": schemas.VERSION,
         "id": problem.id,
         "title": problem.title,
         "limits": {name: value for name, value in asdict(limits).items() if name != "wall_seconds"},
         "checker": settings,
-        "file_io": problem.file_io and asdict(problem.file_io),
+        "file_io": files and {**asdict(files), "optional": files.optional or None},
     }
-    bundle.add_yaml(MANIFEST, {**config, **more})
+    bundle.add_yaml(MANIFEST, {**config, **more}, schemas.SETTINGS)
 
 
 def _add_cases(bundle: Bundle, prefix: str, cases: Iterable[Case]) -> None:

@@ -13,9 +13,12 @@ from typing import Any
 import yaml
 
 from judge.base.blob import Blob
-from judge.base.errors import InputError
+from judge.base.documents import Schema
+from judge.base.errors import InputError, PackageError
 from judge.base.files import creating_folder, replacing
+from judge.base.strict_yaml import validate
 from judge.formats.tree import Tree
+from judge.formats.writing.refusal import NotExportableError
 
 
 @dataclass
@@ -33,9 +36,14 @@ class Bundle:
         for name, content in files.items():
             self.add(f"{folder}/{name}", content)
 
-    def add_yaml(self, name: str, document: Mapping[str, Any]) -> None:
-        """Keys whose value is None or empty are left out."""
-        self.add(name, as_yaml(_pruned(document)))
+    def add_yaml(self, name: str, document: Mapping[str, Any], schema: Schema, *, prune: bool = True) -> None:
+        """`schema` is the reader's, so nothing is written that it would refuse. Empty values are left out."""
+        kept = _pruned(document) if prune else document
+        try:
+            validate(kept, name, schema)
+        except PackageError as error:
+            raise NotExportableError(f"this setting: {error}") from error
+        self.add(name, yaml.safe_dump(kept, allow_unicode=True, sort_keys=False, width=200))
 
     def copy(self, tree: Tree, folder: str, target: str) -> None:
         for name, path in tree.walk(folder):
@@ -68,10 +76,6 @@ class Bundle:
                 entry.external_attr = (stat.S_IFREG | (0o755 if _is_script(name) else 0o644)) << 16
                 with archive.open(entry, "w") as stream:
                     stream.writelines(content.chunks())
-
-
-def as_yaml(document: Any) -> str:
-    return yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=200)
 
 
 def check_destination(out: Path) -> None:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from judge.checkers import BUILT_IN
-from judge.checkers.external_rules import ANSWER, INPUT, OUTPUT
+from judge.checkers.conventions import ANSWER, INPUT, OUTPUT
 from judge.checkers.tokens import parse_flags
 from judge.formats.writing.refusal import NotExportableError, the_same
 from judge.model import Checker, Problem, Program

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from judge.base.errors import InputError
-from judge.model import Problem
+from judge.model import Batch, Problem, Task
 
 T = TypeVar("T")
 
@@ -15,7 +15,6 @@ class NotExportableError(InputError):
 
 
 class Feature(StrEnum):
-    INTERACTION = "an interactive problem"
     PASSES = "a multi-pass problem"
     FILE_IO = "input and output through files"
     INCLUDED = "files that are included with every submission"
@@ -24,9 +23,12 @@ class Feature(StrEnum):
     LIMITS = "limits that differ between tests"
 
 
-def refuse_features(problem: Problem, allowed: Collection[Feature] = ()) -> None:
+def refuse_features(
+    problem: Problem, allowed: Collection[Feature] = (), tasks: tuple[type[Task], ...] = (Batch,)
+) -> None:
+    if not isinstance(problem.task, tasks):
+        raise NotExportableError(problem.task.description)
     used = {
-        Feature.INTERACTION: problem.interactive,
         Feature.PASSES: problem.passes > 1,
         Feature.FILE_IO: problem.file_io is not None,
         Feature.INCLUDED: bool(problem.included),

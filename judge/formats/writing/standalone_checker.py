@@ -28,6 +28,9 @@ SPACE_CHANGE_SENSITIVE = False
 ABSOLUTE_TOLERANCE = -1.0  # negative: none
 RELATIVE_TOLERANCE = -1.0
 
+if hasattr(sys, "set_int_max_str_digits"):  # On PyPy, a long Decimal goes through int.
+    sys.set_int_max_str_digits(0)
+
 FLOAT = re.compile(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 
 # Each rule returns what is wrong, or nothing if the output is right.

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.base.blob import Blob
-from judge.formats.icpc import Package
 from judge.formats.tree import Tree
 from judge.formats.writing.bundle import Bundle
 from judge.model import Case, Problem
@@ -29,22 +28,12 @@ class Statement:
         return self.content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
-def package_of(problem: Problem) -> Package | None:
-    return Package(problem) if problem.format.startswith("icpc") else None
-
-
 def statements_of(problem: Problem) -> list[Statement]:
-    """With constants filled in."""
-    package = package_of(problem)
-    titles = package.config.get("name") if package else None
-    found = []
-    for language, path in problem.statements.items():
-        content = path.read_bytes()
-        if package and path.suffix != ".pdf":
-            content = package.with_constants(content, path)
-        title = titles.get(language, problem.title) if isinstance(titles, dict) else problem.title
-        found.append(Statement(language, str(title), path.suffix, content))
-    return found
+    titles, read = problem.materials.titles, problem.materials.statement
+    return [
+        Statement(language, titles.get(language, problem.title), path.suffix, read(path).read())
+        for language, path in problem.statements.items()
+    ]
 
 
 def pictures_of(problem: Problem) -> dict[str, Blob]:
@@ -65,14 +54,6 @@ def _is_named(picture: Path, texts: bytes) -> bool:
     # LaTeX lets the extension be left out.
     names = (picture.as_posix(), f"{{{picture.with_suffix('').as_posix()}}}")
     return any(name.encode(errors="replace") in texts for name in names)
-
-
-def attachments_of(problem: Problem) -> dict[str, Blob]:
-    """The public files, with code templates under `templates/`."""
-    if problem.root is None:
-        return {}
-    folder = "additional_file" if problem.format == "hydro" else "attachments"
-    return {name: Blob(path) for name, path in Tree(problem.root).walk(folder)}
 
 
 def without_folders(files: Mapping[str, Blob]) -> dict[str, Blob]:

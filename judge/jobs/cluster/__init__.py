@@ -1,9 +1,9 @@
-"""Grading on other machines, through Dramatiq's queues in Redis. Needs the extra `cluster`.
+"""Grading on other machines, through Dramatiq and Redis. Needs the extra `cluster`.
 
-Graders and workers list themselves on boards. A grader puts tickets in queues of its own, and the files
-that they name in Redis by digest. A free slot of a worker takes one ticket, and replies before it
-acknowledges it. So a ticket that is gone with no reply is lost, whether a worker died or Redis forgot it,
-and the grader sends another. Nothing in Redis is needed to resume, and all of it expires.
+Workers with the same languages form a pool and share one Dramatiq queue. A grader reads the registry of
+workers, puts a job's files in Redis by digest, and sends a request to a pool that can run it. Dramatiq
+delivers the request, retries it after a JE, and redelivers it if its worker dies. The grader sends again only
+what Dramatiq cannot: a request that Redis lost, whose data was damaged, or whose pool is gone.
 """
 
 from judge.jobs.cluster.executor import open_cluster

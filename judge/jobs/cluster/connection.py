@@ -1,6 +1,7 @@
 """Reaching Redis, and speaking of it without its password."""
 
 import re
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -11,7 +12,7 @@ from redis.retry import Retry
 
 from judge.base.errors import InputError, JudgeError
 
-PREFIX = "judgebox:1"
+PREFIX = "judgebox:2"
 """Starts every key. The number is the version of the keys and messages."""
 
 _TIMEOUT_SECONDS = 10
@@ -19,7 +20,7 @@ _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 
 
 @dataclass(frozen=True)
-class Broker:
+class Connection:
     redis: Redis = field(repr=False)
     address: str
     """The URL without its user, password and options."""
@@ -32,22 +33,27 @@ class Broker:
         cause = str(error).replace(self.password, "***") if self.password else str(error)
         return f"cannot use the broker {self.address}: {cause.rstrip('.'):.300}"
 
+    def clock_error(self) -> float:
+        """By how many seconds, at the least, our clock is ahead of Redis's. Negative if it is behind."""
+        before, (seconds, microseconds), after = time.time(), self.redis.time(), time.time()
+        theirs: float = seconds + microseconds / 1e6
+        return min(max(theirs, before), after) - theirs
 
-def connect(url: str) -> Broker:
-    """A broker that has answered."""
-    broker = parse(url)
+
+def connect(url: str) -> Connection:
+    """To a Redis that has answered."""
+    connection = parse(url)
     try:
-        broker.redis.ping()
+        connection.redis.ping()
     except AuthenticationError:
-        raise InputError(
-            f"the broker {broker.address} needs another user or password, as in redis://:PASSWORD@HOST"
-        ) from None
+        cause = "needs another user or password, as in redis://:PASSWORD@HOST"
+        raise InputError(f"the broker {connection.address} {cause}") from None
     except RedisError as error:
-        raise JudgeError(broker.explain(error)) from None
-    return broker
+        raise JudgeError(connection.explain(error)) from None
+    return connection
 
 
-def parse(url: str) -> Broker:
+def parse(url: str) -> Connection:
     """No error quotes the URL: where it is malformed, any part may be the password."""
     try:
         parts = urlsplit(url.strip())
@@ -86,4 +92,4 @@ def parse(url: str) -> Broker:
         **({"ssl_check_hostname": True} if parts.scheme == "rediss" else {}),
     )
     address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-    return Broker(redis, address, unquote(parts.password or ""), tuple(files.values()))
+    return Connection(redis, address, unquote(parts.password or ""), tuple(files.values()))

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -10,15 +9,15 @@ from typing import Any
 from redis import Redis
 
 from judge.base.blob import CHUNK_BYTES, Blob
-from judge.base.cache import cache_folder
+from judge.base.cache import cache_folder, evict_unused
 from judge.base.errors import JudgeError
 from judge.base.files import locked, replacing
 from judge.jobs import codec
 from judge.jobs.cluster.connection import PREFIX
 
 KEEP_SECONDS = 3600
-"""In Redis, from when a grader last offered it."""
-CACHE_SECONDS = 24 * 3600
+"""In Redis, from when a grader last sent or renewed it."""
+CACHE_DAYS = 1
 """On a worker's disk, from when it was last needed."""
 
 _COUNT = "chunks"
@@ -79,11 +78,8 @@ def download(redis: Redis, digest: str) -> Blob:
     return content
 
 
-def prune_cache() -> None:
-    for path in cache_folder("contents").iterdir():
-        with suppress(FileNotFoundError):
-            if time.time() - path.stat().st_mtime > CACHE_SECONDS:
-                path.unlink()
+def evict_downloads() -> None:
+    evict_unused(cache_folder("contents"), CACHE_DAYS)
 
 
 def _verified_chunks(redis: Redis, digest: str) -> Iterator[bytes]:

@@ -7,52 +7,58 @@ from contextlib import ExitStack, closing, contextmanager
 from redis import RedisError
 
 from judge.base.errors import JudgeError
-from judge.jobs.cluster.board import HEARTBEAT_SECONDS
-from judge.jobs.cluster.connection import Broker, connect
-from judge.jobs.cluster.dispatch import NO_WORKER, Dispatch
-from judge.jobs.cluster.fleet import Fleet
-from judge.jobs.cluster.messages import Needs, tools_of
-from judge.jobs.cluster.patience import Wait, patience_seconds
+from judge.jobs.cluster import timing
+from judge.jobs.cluster.connection import Connection, connect
+from judge.jobs.cluster.dispatch import NO_WORKER, Dispatcher
+from judge.jobs.cluster.messages import Requirements
+from judge.jobs.cluster.pools import WorkerPools
+from judge.jobs.cluster.waiting import Wait, wait_limit_seconds
 from judge.jobs.execution import Executor, Job, Outcome
-from judge.model import Problem
+from judge.model import Problem, Verdict
 
 
 @contextmanager
 def open_cluster(url: str) -> Iterator[Executor]:
     """Grade on the workers that are, or will be, connected to this Redis."""
-    patience = patience_seconds()
-    broker = connect(url)
-    with closing(broker.redis), ExitStack() as runs:
+    wait_limit = wait_limit_seconds()
+    connection = connect(url)
+    with closing(connection.redis), ExitStack() as runs:
         try:
-            yield ClusterExecutor(broker, patience, runs)
+            yield ClusterExecutor(connection, wait_limit, runs)
         except RedisError as error:
-            raise JudgeError(broker.explain(error)) from None
+            raise JudgeError(connection.explain(error)) from None
 
 
 class ClusterExecutor:
-    def __init__(self, broker: Broker, patience: float, runs: ExitStack) -> None:
-        self._broker, self._patience, self._runs = broker, patience, runs
-        self._fleet = Fleet(broker.redis)
-        self._fleet.refresh()
+    def __init__(self, connection: Connection, wait_limit: float, runs: ExitStack) -> None:
+        self._connection, self._wait_limit, self._runs = connection, wait_limit, runs
+        self._pools = WorkerPools(connection.redis)
+        self._pools.refresh()
 
     def toolchains(self, language: str) -> Collection[str]:
-        offered = (worker.compilers.get(language) for worker in self._fleet.workers)
+        offered = (worker.compilers.get(language) for worker in self._pools.workers)
         return {compiler.key for compiler in offered if compiler}
 
     def infer_time_limit(self, problem: Problem) -> float:
-        from judge.jobs.cluster.time_limit import limit_from, trial_jobs
+        """Examples that no worker takes, or that do not build, are left out."""
+        from judge.grading.time_limit import limit_from_times, trial_seconds, trials
 
-        wait, cause = Wait(self._patience), NO_WORKER.format(self._broker.address)
-        while not self._fleet.workers:
-            if wait.is_in_vain(cause):
+        wait, cause = Wait(self._wait_limit), NO_WORKER.format(self._connection.address)
+        while not self._pools.workers:
+            if wait.has_timed_out(cause):
                 raise JudgeError(cause)
-            time.sleep(HEARTBEAT_SECONDS / 2)
-            self._fleet.refresh()
-        tools = tools_of(problem)
-        jobs = [job for job in trial_jobs(problem) if self._fleet.slots(Needs(job.program.language, tools))]
-        return limit_from(problem, self.run(jobs))
+            time.sleep(timing.HEARTBEAT_SECONDS)
+            self._pools.refresh()
+        jobs, times = [Job(*trial) for trial in trials(problem)], []
+        for outcome in self.run([job for job in jobs if self._pools.meeting(Requirements.of(job))]):
+            times += [trial_seconds(problem, outcome.job, case) for case in outcome.report.cases]
+            if outcome.report.verdict is Verdict.JE:
+                # It may be the slowest, and a limit without it would fail right programs.
+                cause = f"cannot infer a time limit, as {outcome.job} was not graded"
+                raise JudgeError(f"{problem.root}: {cause} ({outcome.report.message}); pass --time-limit")
+        return limit_from_times(problem, times)
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        dispatch = self._runs.enter_context(closing(Dispatch(self._broker, self._fleet, self._patience)))
-        yield from dispatch.run(jobs)
-        dispatch.close()
+        dispatcher = Dispatcher(self._connection, self._pools, self._wait_limit)
+        yield from self._runs.enter_context(closing(dispatcher)).run(jobs)
+        dispatcher.close()

@@ -7,51 +7,34 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from judge.base.blob import digest_of
 from judge.jobs.execution import Job
 from judge.model import CaseResult, GroupResult, Problem, Program, Report, Verdict
 
+MAX_ATTEMPTS = 3
+WORKER_DIED = "its worker died or stopped answering"
+
 _DIGEST = re.compile("[0-9a-f]{64}")
-_ID = re.compile("[0-9a-f]{16}")
+_RUN_ID = re.compile("[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
-class Needs:
+class Requirements:
     """What a worker must have to take a job."""
 
     language: str
     tools: frozenset[str] = frozenset()
     """The languages of the problem's checkers and interactors."""
 
+    @classmethod
+    def of(cls, job: Job) -> "Requirements":
+        return cls(job.program.language, frozenset(tool.language for tool in job.problem.tools))
+
     def __str__(self) -> str:
         tools = ", ".join(sorted(self.tools))
         return f"{self.language} with checkers in {tools}" if tools else self.language
-
-
-@dataclass(frozen=True)
-class Lane:
-    """One of a run's queues."""
-
-    needs: Needs
-    urgent: bool = False
-    """For jobs that are sent again. Workers look here first."""
-
-    @property
-    def queue(self) -> str:
-        languages = "+".join((self.needs.language, *sorted(self.needs.tools)))
-        return f"{'again' if self.urgent else 'first'}:{languages}"
-
-
-@dataclass(frozen=True)
-class Run:
-    """A grader's notice on the board."""
-
-    id: str
-    version: str
-    lanes: tuple[Lane, ...] = ()
-
-    def __post_init__(self) -> None:
-        _require(_ID.fullmatch(self.id), "a run's id is 16 hexadecimal digits")
 
 
 @dataclass(frozen=True)
@@ -62,9 +45,7 @@ class Compiler:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """A worker's notice on the board."""
-
+class WorkerInfo:
     id: str
     name: str
     version: str
@@ -75,45 +56,55 @@ class Offer:
     """The languages in which it can run a checker."""
     slowness: float | None = None
     """As `judge doctor` measures it."""
+    is_busy: bool = False
 
     def __post_init__(self) -> None:
         _require(self.slots > 0, "a worker has slots")
         _require(self.slowness is None or 0 < self.slowness < math.inf, "slowness is a positive number")
 
-    def meets(self, needs: Needs) -> bool:
-        return needs.language in self.compilers and needs.tools <= self.tools
+    @cached_property
+    def pool(self) -> str:
+        """The same for all workers that can take the same jobs."""
+        return digest_of(ascii((self.version, sorted(self.compilers), sorted(self.tools))))[:16]
+
+    def meets(self, requirements: Requirements) -> bool:
+        return requirements.language in self.compilers and requirements.tools <= self.tools
 
 
 @dataclass(frozen=True)
-class Ticket:
-    """One attempt at a job."""
-
-    job: str
+class JobRequest:
+    run: str
     serial: int
-    """Tells it from the job's earlier tickets."""
+    """Tells it from the run's other requests, even for the same job."""
+    job: str
     problem: str
     """The digest of the problem's JSON."""
     program: str
     """The program's JSON. Both name their files by digest."""
     known: Mapping[str, Mapping[str, CaseResult]] = field(default_factory=dict)
+    failures: int = 0
+    """Of the job's earlier requests."""
 
     def __post_init__(self) -> None:
+        _require(_RUN_ID.fullmatch(self.run), "a run's id is 16 hexadecimal digits")
         _require(_DIGEST.fullmatch(self.problem), "a problem is named by its digest")
 
 
 @dataclass(frozen=True)
-class Reply:
+class JobReply:
     job: str
     serial: int
     worker: str
     toolchain: str = ""
     report: Report | None = None
-    trouble: str = ""
+    error: str = ""
     """Why there is no report."""
+    attempts: int = 1
+    """How often workers started on this request."""
+    was_redelivered: bool = False
 
-
-def tools_of(problem: Problem) -> frozenset[str]:
-    return frozenset(tool.language for tool in problem.tools)
+    def __post_init__(self) -> None:
+        _require(self.attempts > 0, "a reply follows an attempt")
 
 
 def check_program(program: Program) -> None:

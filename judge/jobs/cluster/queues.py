@@ -1,129 +1,131 @@
-"""One run's tickets, in Dramatiq's queues, and the replies to them.
+"""A pool's Dramatiq queue: how graders send to it, and how a worker consumes it."""
 
-Slots fetch from Dramatiq's broker directly. Its Worker prefetches from every queue, so with a queue for each
-language it would sit on jobs that others could be running.
-"""
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
-from collections.abc import Iterable
-from importlib.resources import files
-from typing import Any, NamedTuple
+import dramatiq
+from dramatiq import Consumer, Message, MessageProxy
+from dramatiq.brokers.redis import RedisBroker
+from dramatiq.middleware import CurrentMessage, Retries
+from redis import Redis, RedisError
 
-from dramatiq import DecodeError, Message
-from dramatiq.brokers.redis import MAINTENANCE_SCALE, RedisBroker
-from redis import Redis
-
+from judge.base.console import tell
 from judge.jobs import codec
-from judge.jobs.cluster.board import SILENCE_SECONDS
+from judge.jobs.cluster import timing
 from judge.jobs.cluster.connection import PREFIX
-from judge.jobs.cluster.messages import Lane, Reply, Ticket
+from judge.jobs.cluster.messages import MAX_ATTEMPTS, JobRequest
 
-KEEP_SECONDS = 600
-"""How long the queues of a killed grader stay."""
+QUEUE, _ACTOR = "jobs", "grade"
+_IDLE_POLL_MS = 150
 
-_WRAPPER = files("judge.jobs.cluster").joinpath("queues.lua").read_bytes()
-
-
-class Delivery(NamedTuple):
-    lane: Lane
-    id: str
-    ticket: Ticket
+# Its log repeats, with tracebacks and Redis's unfiltered errors, what the worker says in one line.
+logging.getLogger("dramatiq").addHandler(logging.NullHandler())
 
 
-class Sender:
-    """The grader's end."""
+class PoolBroker(RedisBroker):
+    def __init__(self, redis: Redis, pool: str, clock_error: float = 0) -> None:
+        super().__init__(  # type: ignore[no-untyped-call]
+            client=redis,
+            namespace=f"{PREFIX}:pool:{pool}",
+            middleware=[CurrentMessage(), Retries(max_retries=MAX_ATTEMPTS)],
+            heartbeat_timeout=round((timing.SILENCE_SECONDS + clock_error) * 1000),
+            maintenance_chance=1_000_000,  # out of a million: every command looks for dead workers
+        )
 
-    def __init__(self, redis: Redis, run: str) -> None:
-        self._redis, self._run = redis, run
-        self._outbox = redis.pipeline(transaction=False)
-        self._producer = _dramatiq(redis, run, outbox=self._outbox)
-        self._maintainer = _dramatiq(redis, run, maintenance_chance=MAINTENANCE_SCALE)
-
-    def send(self, tickets: Iterable[tuple[Lane, Ticket]]) -> list[str]:
-        """In one round trip. Returns the ids of the deliveries."""
-        sent = [
-            self._producer.enqueue(Message(lane.queue, "grade", (codec.encode(ticket),), {}, {}))
-            for lane, ticket in tickets
-        ]
-        self._outbox.execute()
-        return [message.options["redis_message_id"] for message in sent]
-
-    def underway(self, lanes: Iterable[Lane]) -> set[str]:
-        """The ids of the deliveries that are queued, or that a live worker holds."""
-        ids: set[str] = set()
-        for lane in lanes:
-            self._maintainer.do_qsize(lane.queue)
-            keys: Any = self._redis.hkeys(_key(self._run, f"{lane.queue}.msgs"))
-            ids.update(key.decode("latin-1") for key in keys)
-        return ids
-
-    def replies(self, wait_seconds: float) -> list[bytes]:
-        """All that have come."""
-        key = _key(self._run, "replies")
-        pipeline = self._redis.pipeline(transaction=False)
-        if wait_seconds:
-            pipeline.blpop([key], wait_seconds)
-        pipeline.lrange(key, 0, -1)
-        *awaited, others = pipeline.execute()
-        if others:
-            self._redis.ltrim(key, len(others), -1)
-        return [*(popped[1] for popped in awaited if popped), *others]
-
-    def purge(self, lanes: Iterable[Lane]) -> None:
-        for lane in lanes:
-            self._maintainer.do_purge(lane.queue)
-        self._redis.delete(_key(self._run, "replies"), _key(self._run, "__heartbeats__"))
+    def send(self, request: JobRequest) -> None:
+        self.enqueue(Message(QUEUE, _ACTOR, (codec.dumps(request),), {}, {}))
 
 
-class Receiver:
-    """One slot's end. To Dramatiq, each is a worker."""
+class PoolMember(PoolBroker):
+    """Calls `handle(request, retries)` in a Dramatiq worker's threads. It may raise `dramatiq.Retry`."""
 
-    def __init__(self, redis: Redis, run: str) -> None:
-        self._redis, self._run = redis, run
-        self._dramatiq = _dramatiq(redis, run)
+    def __init__(
+        self, redis: Redis, pool: str, slots: int, handle: Callable[[JobRequest, int], None]
+    ) -> None:
+        super().__init__(redis, pool)
+        self.slots = slots
+        self.held: set[str] = set()
+        """The ids of the messages that are in a slot."""
+        self.is_draining = False
+        self.fault: Exception | None = None
+        """A bug, or a broken machine. Dramatiq would carry on, and fail job after job."""
+        self._handle = handle
+        dramatiq.actor(broker=self, queue_name=QUEUE, actor_name=_ACTOR)(self._receive)
+        self._worker = dramatiq.Worker(self, worker_threads=slots, worker_timeout=_IDLE_POLL_MS)
 
-    def take(self, lane: Lane) -> Delivery | None:
-        """One ticket, if there is one. After a DecodeError, the next call drops the message."""
-        for data in filter(None, self._dramatiq.do_fetch(lane.queue, 1)):
-            try:
-                message: Message[None] = Message.decode(data)
-                (ticket,), delivery = message.args, message.options["redis_message_id"]
-            except (DecodeError, ValueError, TypeError, KeyError):
-                raise codec.DecodeError("not a message with one ticket") from None
-            return Delivery(lane, codec.decode(str, delivery), codec.decode(Ticket, ticket))
+    def consume(self, queue_name: str, prefetch: int = 1, timeout: int = 5000) -> Consumer:
+        if queue_name == QUEUE:
+            return _FreeSlotConsumer(super().consume(queue_name, self.slots, timeout), self)
+        # The queue of retries is polled even when every slot is busy, and each poll is Dramatiq's heartbeat.
+        return super().consume(queue_name, prefetch, round(timing.HEARTBEAT_SECONDS * 1000))
+
+    def start(self) -> None:
+        self._worker.start()
+
+    def stop(self) -> None:
+        """Take no more jobs, and return when the running ones are done."""
+        self.is_draining = True
+        with suppress(RedisError):
+            self._worker.stop(timeout=10**12)
+
+    def _receive(self, text: str) -> None:
+        try:
+            request = codec.loads(JobRequest, text)
+        except codec.DecodeError as error:
+            tell(f"dropped a message that is {error}")
+            return
+        message = CurrentMessage.get_current_message()
+        retries = message and message.options.get("retries")
+        try:
+            self._handle(request, retries if isinstance(retries, int) else 0)
+        except Exception as error:
+            if not isinstance(error, dramatiq.Retry | RedisError):
+                self.fault, self.is_draining = error, True
+            raise
+
+
+class _FreeSlotConsumer(Consumer):
+    """Fetches as soon as a slot is free, and only then.
+
+    Dramatiq's own consumer either holds jobs that an idle worker could run, or sleeps while a slot is free.
+    """
+
+    def __init__(self, consumer: Consumer, member: PoolMember) -> None:
+        self._consumer, self._member = consumer, member
+        self._slot_freed = threading.Event()
+
+    def __next__(self) -> MessageProxy | None:
+        member = self._member
+        self._slot_freed.clear()
+        if member.is_draining or len(member.held) >= member.slots:
+            self._slot_freed.wait(_IDLE_POLL_MS / 1000)
+            return None
+        with suppress(dramatiq.DecodeError):
+            if (message := next(self._consumer)) is None:
+                return None
+            # Any other message would end the thread that ran it, or never give its slot back.
+            if message.queue_name == QUEUE and isinstance(message.options, dict):
+                member.held.add(message.message_id)
+                return message
+            with suppress(KeyError, TypeError):
+                self._consumer.ack(message)
+        tell("dropped a message that is not a job")
         return None
 
-    def keep(self, delivery: Delivery) -> None:
-        """Any command is a heartbeat."""
-        self._dramatiq.do_qsize(delivery.lane.queue)
+    def ack(self, message: MessageProxy) -> None:
+        self._release(message, self._consumer.ack)
 
-    def answer(self, delivery: Delivery, reply: Reply) -> None:
-        key = _key(self._run, "replies")
-        pipeline = self._redis.pipeline()
-        pipeline.rpush(key, codec.dumps(reply))
-        pipeline.expire(key, KEEP_SECONDS)
-        pipeline.execute()
-        self._dramatiq.do_ack(delivery.lane.queue, delivery.id)
+    def nack(self, message: MessageProxy) -> None:
+        self._release(message, self._consumer.nack)
 
+    def requeue(self, messages: Iterable[MessageProxy]) -> None:
+        self._consumer.requeue(messages)
 
-def _key(run: str, name: str) -> str:
-    return f"{_namespace(run)}:{name}"
-
-
-def _namespace(run: str) -> str:
-    return f"{PREFIX}:run:{run}"
-
-
-def _dramatiq(redis: Redis, run: str, *, maintenance_chance: int = 0, outbox: Redis | None = None) -> Any:
-    """With an outbox, which is a pipeline, commands wait there until it is executed."""
-    broker: Any = RedisBroker(  # type: ignore[no-untyped-call]
-        client=redis,
-        middleware=[],
-        namespace=_namespace(run),
-        heartbeat_timeout=SILENCE_SECONDS * 1000,
-        maintenance_chance=maintenance_chance,
-    )
-    broker.scripts["dispatch"] = (outbox or redis).register_script(
-        b"local KEEP_SECONDS = %d\nlocal function dispatch()\n%s\nend\n%s"
-        % (KEEP_SECONDS, broker.scripts["dispatch"].script, _WRAPPER)
-    )
-    return broker
+    def _release(self, message: MessageProxy, settle: Callable[[MessageProxy], None]) -> None:
+        try:
+            settle(message)
+        finally:
+            self._member.held.discard(message.message_id)
+            self._slot_freed.set()

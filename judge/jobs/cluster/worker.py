@@ -1,36 +1,41 @@
-"""A worker: one thread for each slot, and the main thread for heartbeats."""
+"""`judge worker`: Dramatiq's threads grade, and the main thread keeps the worker registered."""
 
 import math
-import random
 import signal
 import threading
-import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
+from dramatiq import Retry
 from redis import RedisError
 
-from judge import __version__
 from judge.base.console import tell
 from judge.base.errors import JudgeboxError, JudgeError
 from judge.base.text import count_of
 from judge.jobs import codec
-from judge.jobs.cluster import contents
-from judge.jobs.cluster.board import HEARTBEAT_SECONDS, Board
-from judge.jobs.cluster.connection import Broker, connect
-from judge.jobs.cluster.messages import Needs, Offer, Reply, Run, Ticket, check_problem, check_program
-from judge.jobs.cluster.offer import make_offer
-from judge.jobs.cluster.patience import Wait
-from judge.jobs.cluster.queues import Delivery, Receiver
+from judge.jobs.cluster import contents, registry, timing
+from judge.jobs.cluster.connection import Connection, connect
+from judge.jobs.cluster.machine import describe_worker
+from judge.jobs.cluster.messages import (
+    MAX_ATTEMPTS,
+    WORKER_DIED,
+    JobReply,
+    JobRequest,
+    Requirements,
+    WorkerInfo,
+    check_problem,
+    check_program,
+)
+from judge.jobs.cluster.queues import PoolMember
+from judge.jobs.cluster.run_state import RunState
+from judge.jobs.cluster.waiting import Wait
 from judge.jobs.execution import Job, run_job
 from judge.languages.building import self_test
 from judge.model import Problem, Program, Verdict
 from judge.sandbox import Sandbox, open_sandbox
 
-_IDLE_SECONDS = 0.1
-_PRUNE_SECONDS = 3600
 _PROBLEMS_IN_MEMORY = 32
 
 
@@ -40,140 +45,121 @@ def serve(url: str, slots: int, languages: Collection[str] = (), name: str | Non
     # Event.set takes a lock, which the interrupted thread may hold.
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=stopping.set).start())
     with open_sandbox() as sandbox:
-        broker = connect(url)
-        with closing(broker.redis):
-            sandbox.hide(*broker.files)
-            Worker(broker, sandbox, make_offer(sandbox, slots, languages, name), stopping).run()
+        connection = connect(url)
+        with closing(connection.redis):
+            sandbox.hide(*connection.files)
+            info = describe_worker(sandbox, slots, languages, name)
+            while not stopping.is_set():
+                broken = GradingWorker(connection, sandbox, info, stopping).run()
+                compilers = {key: value for key, value in info.compilers.items() if key not in broken}
+                if not compilers:
+                    raise JudgeError("none of this worker's languages works: see `judge doctor`")
+                info = replace(info, compilers=compilers, tools=info.tools - broken)
 
 
-class Worker:
-    def __init__(self, broker: Broker, sandbox: Sandbox, offer: Offer, stopping: threading.Event) -> None:
-        self._broker, self._sandbox, self._offer, self._stopping = broker, sandbox, offer, stopping
-        self._offers, self._runs = Board(broker.redis, Offer), Board(broker.redis, Run)
-        self._held: dict[Receiver, Delivery] = {}
+class GradingWorker:
+    def __init__(
+        self, connection: Connection, sandbox: Sandbox, info: WorkerInfo, stopping: threading.Event
+    ) -> None:
+        self._connection, self._sandbox, self._info, self._stopping = connection, sandbox, info, stopping
         self._problem = lru_cache(_PROBLEMS_IN_MEMORY)(self._load_problem)
-        self._for_broker = Wait(math.inf)
-        self._fault: BaseException | None = None
-        self._lock = threading.Lock()
+        self._broken: set[str] = set()
+        self._broker_wait = Wait(math.inf)
+        self._member = PoolMember(connection.redis, info.pool, info.slots, self._handle)
 
-    def run(self) -> None:
-        offer = self._offer
-        self._beat()
-        what = f"{count_of(offer.slots, 'job')} at a time, in {', '.join(offer.compilers)}"
-        tell(f"worker {offer.name} is ready at {self._broker.address}: {what}; sandbox: {self._sandbox.tier}")
-        slots = [threading.Thread(target=self._run_slot, daemon=True) for _ in range(offer.slots)]
+    def run(self) -> set[str]:
+        """Until it is stopped, or must move to another pool. Returns the languages that have broken."""
+        info, member = self._info, self._member
         try:
-            for slot in slots:
-                slot.start()
-            while not self._stopping.wait(HEARTBEAT_SECONDS):
-                self._beat()
-            tell("stopping: running jobs will be finished first")
-            for slot in slots:
-                while slot.is_alive():
-                    self._beat()
-                    slot.join(HEARTBEAT_SECONDS)
+            self._register()
+            member.start()
+            what = f"{count_of(info.slots, 'job')} at a time, in {', '.join(info.compilers)}"
+            where = self._connection.address
+            tell(f"worker {info.name} is ready at {where}: {what}; sandbox: {self._sandbox.tier}")
+            while not (self._stopping.wait(timing.HEARTBEAT_SECONDS) or self._broken or member.fault):
+                self._register()
+                contents.evict_downloads()
+            (stopper := threading.Thread(target=member.stop, daemon=True)).start()
+            if self._stopping.is_set():
+                tell("stopping: running jobs will be finished first")
+            # Without Redis, Dramatiq would try for ever to acknowledge the last job.
+            while stopper.is_alive() and (self._register() or member.held):
+                stopper.join(timing.HEARTBEAT_SECONDS)
         finally:
-            self._stopping.set()
+            member.is_draining = True
             with suppress(RedisError):
-                self._offers.withdraw()
-        if self._fault:
-            raise self._fault
+                registry.unregister(self._connection.redis, info)
+        if member.fault:
+            raise member.fault
+        return self._broken
 
-    def _beat(self) -> None:
+    def _register(self) -> bool:
+        """False if Redis is away."""
+        connection = self._connection
         try:
-            self._offers.post(self._offer)
-            for receiver, delivery in self._held.copy().items():
-                receiver.keep(delivery)
+            if abs(ahead := connection.clock_error()) > timing.MAX_CLOCK_ERROR_SECONDS:
+                cause = f"this machine's clock is {abs(ahead):.1f} s {'ahead of' if ahead > 0 else 'behind'}"
+                raise JudgeError(f"{cause} the broker's, so live workers would seem dead: synchronise them")
+            registry.register(connection.redis, replace(self._info, is_busy=bool(self._member.held)))
         except RedisError as error:
-            self._for_broker.is_in_vain(self._broker.explain(error))
-        else:
-            self._for_broker.end(f"the broker {self._broker.address} is back")
+            self._broker_wait.has_timed_out(connection.explain(error))  # says so; this wait has no limit
+            return False
+        self._broker_wait.end(f"the broker {connection.address} is back")
+        return True
 
-    def _run_slot(self) -> None:
-        receiver_for = lru_cache(64)(partial(Receiver, self._broker.redis))
-        prune_at = 0.0
+    def _handle(self, request: JobRequest, retries: int) -> None:
+        state = RunState(self._connection.redis, request.run)
+        if not (attempts := state.count_attempt(request.serial)):
+            return
+        reply = JobReply(request.job, request.serial, self._info.name, attempts=attempts)
+        reply = replace(reply, was_redelivered=attempts > retries + 1)
+        attempts_left = MAX_ATTEMPTS - request.failures - attempts
+        # Only a death leads beyond the last attempt. The job may be the cause, so it does not run again.
+        reply = self._grade(request, reply) if attempts_left >= 0 else replace(reply, error=WORKER_DIED)
+        if self._sandbox.closed or (
+            attempts_left > 0 and reply.report and reply.report.verdict is Verdict.JE
+        ):
+            raise Retry(delay=0)
+        while True:  # A result is worth keeping until Redis is back.
+            with suppress(RedisError):
+                state.add_reply(reply)
+                return
+            if self._stopping.wait(timing.HEARTBEAT_SECONDS):
+                raise Retry(delay=0)
+
+    def _grade(self, request: JobRequest, reply: JobReply) -> JobReply:
         try:
-            while not self._stopping.is_set():
-                if time.monotonic() >= prune_at:
-                    contents.prune_cache()
-                    prune_at = time.monotonic() + _PRUNE_SECONDS
-                try:
-                    pause = self._work_once(receiver_for)
-                except RedisError:
-                    pause = HEARTBEAT_SECONDS  # the main thread says so
-                except codec.DecodeError as error:
-                    tell(f"dropped a message that is {error}")
-                    pause = 0
-                self._stopping.wait(pause)
-        except BaseException as error:
-            self._fault = error
-            self._stopping.set()
-
-    def _work_once(self, receiver_for: Callable[[str], Receiver]) -> float:
-        """Do one job if there is one, and return how long to pause."""
-        runs = (run for run in self._runs.read() if run.version == __version__)
-        choices = [(run.id, lane) for run in runs for lane in run.lanes if self._offer.meets(lane.needs)]
-        # Chance shares the slots between graders, and between languages.
-        for run, lane in sorted(choices, key=lambda choice: (not choice[1].urgent, random.random())):
-            receiver = receiver_for(run)
-            if delivery := receiver.take(lane):
-                self._held[receiver] = delivery
-                try:
-                    reply = self._grade(run, delivery.ticket)
-                    self._answer(receiver, delivery, reply)
-                finally:
-                    del self._held[receiver]
-                if reply.report and reply.report.verdict is not Verdict.JE:
-                    return 0
-                self._check_health(lane.needs)
-                return 2 * _IDLE_SECONDS  # so that an idle worker gets the next attempt
-        return _IDLE_SECONDS
-
-    def _grade(self, run: str, ticket: Ticket) -> Reply:
-        reply = Reply(ticket.job, ticket.serial, self._offer.name)
-        try:
-            program = codec.loads(Program, ticket.program, partial(contents.download, self._broker.redis))
+            program = codec.loads(
+                Program, request.program, partial(contents.download, self._connection.redis)
+            )
             check_program(program)
-            job = Job(ticket.job, self._problem(run, ticket.problem), program, ticket.known)
+            job = Job(request.job, self._problem(request.run, request.problem), program, request.known)
         except (JudgeboxError, OSError, ValueError) as error:
-            tell(f"cannot start job {ticket.job:.12}: {error}")
-            return replace(reply, trouble=str(error))
+            tell(f"cannot start job {request.job:.12}: {error}")
+            return replace(reply, error=str(error))
         outcome = run_job(job, self._sandbox, reply.worker)
         report = outcome.report
         if not self._sandbox.closed:
             tell(f"{report.verdict} {job.problem.id} {program.name} {report.message}".rstrip())
+        if report.verdict is Verdict.JE:
+            self._problem.cache_clear()
+            self._test_languages(Requirements.of(job))
         return replace(reply, toolchain=outcome.toolchain, report=report)
 
     def _load_problem(self, run: str, digest: str) -> Problem:
         """Its files are verified once in each run."""
-        download = cache(partial(contents.download, self._broker.redis))
+        download = cache(partial(contents.download, self._connection.redis))
         problem = codec.loads(Problem, download(digest).read(), download)
         check_problem(problem)
         return problem
 
-    def _answer(self, receiver: Receiver, delivery: Delivery, reply: Reply) -> None:
-        """A result is worth keeping until the broker is back."""
-        while not self._sandbox.closed:
-            try:
-                return receiver.answer(delivery, reply)
-            except RedisError:
-                if self._stopping.wait(HEARTBEAT_SECONDS):
-                    raise
-        return None
-
-    def _check_health(self, needs: Needs) -> None:
+    def _test_languages(self, requirements: Requirements) -> None:
         """A broken worker fails fast, and would use up every job's attempts."""
-        self._problem.cache_clear()
-        for language in (needs.language, *needs.tools):
+        for language in {requirements.language, *requirements.tools}:
             try:
                 self_test(language, self._sandbox)
             except (JudgeboxError, OSError) as error:
-                if self._sandbox.closed:
-                    return
-                tell(f"taking no more {language}: {error}")
-                with self._lock:
-                    offer = self._offer
-                    compilers = {key: value for key, value in offer.compilers.items() if key != language}
-                    self._offer = replace(offer, compilers=compilers, tools=offer.tools - {language})
-                if not compilers:
-                    raise JudgeError("none of this worker's languages works: see `judge doctor`") from error
+                if not self._sandbox.closed:
+                    tell(f"taking no more {language}: {error}")
+                    self._member.is_draining = True
+                    self._broken.add(language)

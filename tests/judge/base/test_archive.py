@@ -83,6 +83,17 @@ def test_names_whose_encoding_is_not_stated(tmp_path, name, encoding):
     assert listing(unpack(path)) == [name]
 
 
+def test_names_in_a_code_page_that_is_not_guessed_stay_apart(tmp_path):
+    names = ["Иванов/a.py", "Петров/a.py", "Сидоров/a.py"]
+    masks = {letter * len(name): name.encode("cp866") for letter, name in zip("QWX", names, strict=True)}
+    path = make_zip(tmp_path / "a.zip", dict.fromkeys(masks, "x"))
+    for mask, raw in masks.items():
+        path.write_bytes(path.read_bytes().replace(mask.encode(), raw))
+    folder, notices = archive.open_zip(path)
+    assert (len(listing(folder)), len(notices)) == (3, 1)
+    assert sorted(listing(archive.open_zip(path, "cp866").folder)) == names
+
+
 def test_scripts_stay_executable_and_nothing_more(tmp_path):
     folder = unpack(make_zip(tmp_path / "a.zip", {with_mode("run", 0o104777): "x"}))
     assert stat.S_IMODE((folder / "run").stat().st_mode) == 0o755

@@ -35,7 +35,7 @@ WORDS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"
         ("a:\n\tb: 1", "line 2"),
         ("a: 1\n---\nb: 2", "single document"),
         ("{a, b}: 1", "key must be plain text"),
-        ("a: \udcff", "not UTF-8"),
+        ("a: \x01", "control character"),
         ("memry: 1", "unknown key `memry`; did you mean `memory`"),
         ("memory: much", "memory: must be a whole number, not 'much'"),
         ("memory: 0", "memory: 0 is less than"),
@@ -53,12 +53,24 @@ def test_a_bad_document_is_refused_with_its_name_and_cause(tmp_path, text, cause
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_windows_encodings_are_read(encoding):
-    assert parse_yaml("names: Việt\r\nmemory: 5\r\n".encode(encoding), "a") == {"names": "Việt", "memory": 5}
+    assert parse_yaml("names: Việt\r\nmemory: 5\r\n".encode(encoding), "a").value == {
+        "names": "Việt",
+        "memory": 5,
+    }
+
+
+def test_a_code_page_is_announced_each_time_that_it_is_guessed():
+    content = "names: 文本分词和词表\n".encode("gbk")
+    for _ in range(2):
+        value, (notice,) = parse_yaml(content, "a.yaml", SCHEMA)
+        assert value == {"names": "文本分词和词表"}
+        assert notice.startswith("a.yaml is not UTF-8, and was read as gb18030")
+    assert parse_yaml(content, "a.yaml", SCHEMA, "gbk") == (value, ())
 
 
 def test_keys_and_dates_stay_text_and_merges_work():
     text = b"no: 2030-01-01\n010: &base {a: 1, b: 2}\nc: {<<: *base, b: 3}"
-    assert parse_yaml(text, "a") == {"no": "2030-01-01", "010": {"a": 1, "b": 2}, "c": {"a": 1, "b": 3}}
+    assert parse_yaml(text, "a").value == {"no": "2030-01-01", "010": {"a": 1, "b": 2}, "c": {"a": 1, "b": 3}}
 
 
 @given(
@@ -70,11 +82,11 @@ def test_keys_and_dates_stay_text_and_merges_work():
 )
 def test_a_document_reads_the_same_fresh_and_remembered(value):
     text = yaml.safe_dump(value).encode()
-    assert parse_yaml(text, "a") == parse_yaml(text, "a") == value
+    assert parse_yaml(text, "a").value == parse_yaml(text, "a").value == value
 
 
 def test_passing_one_schema_does_not_pass_another():
-    assert parse_yaml(b"memory: 7", "a", SCHEMA) == {"memory": 7}
+    assert parse_yaml(b"memory: 7", "a", SCHEMA).value == {"memory": 7}
     with pytest.raises(PackageError):
         parse_yaml(b"memory: 7", "a", record({"memory": TEXT}))
 
@@ -82,8 +94,8 @@ def test_passing_one_schema_does_not_pass_another():
 def test_a_remembered_document_needs_neither_yaml_nor_jsonschema():
     parse_yaml(b"memory: 8", "a", SCHEMA)
     code = (
-        "import sys, json; from judge.formats.documents import parse_yaml;"
-        "document = parse_yaml(b'memory: 8', 'a', json.loads(sys.argv[1]));"
+        "import sys, json; from judge.base.documents import parse_yaml;"
+        "document = parse_yaml(b'memory: 8', 'a', json.loads(sys.argv[1])).value;"
         "print(document, {'yaml', 'jsonschema'} & set(sys.modules))"
     )
     assert (
@@ -94,4 +106,4 @@ def test_a_remembered_document_needs_neither_yaml_nor_jsonschema():
 def test_an_unusable_cache_is_no_obstacle(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
-    assert parse_yaml(b"memory: 9", "a", SCHEMA) == {"memory": 9}
+    assert parse_yaml(b"memory: 9", "a", SCHEMA).value == {"memory": 9}

@@ -48,6 +48,7 @@ def test_icpc_validators(tmp_path, sandbox, body, verdict, points):
     assert judged(read_problem(icpc(tmp_path, files, type="scoring")), sandbox) == (verdict, points)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -108,6 +109,7 @@ def test_a_legacy_validator_gives_the_score(tmp_path, sandbox):
     assert (report.score, report.max_score) == (7, 20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "body", "verdict", "points"),
     [
@@ -142,6 +144,7 @@ def test_dmojs_conventions(tmp_path, sandbox, args, body, verdict, points):
     assert judged(read(tmp_path, files), sandbox) == (verdict, points)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "body", "verdict", "points"),
     [

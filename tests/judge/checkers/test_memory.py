@@ -33,6 +33,7 @@ def measured(checker, answer, output):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("checker", CHECKERS, ids=lambda checker: checker.name)
 @pytest.mark.parametrize("kind", HOSTILE)
 def test_hostile_output_is_wrong_and_cheap(checker, kind):
@@ -44,6 +45,7 @@ def test_hostile_output_is_wrong_and_cheap(checker, kind):
     assert len("".join(judgement.details)) < 1500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("checker", [Checker("lines"), Checker("tokens"), Checker("json")], ids=str)
 def test_one_long_line_is_compared_to_its_end(checker):
     line = b'"' + b"a" * SIZE

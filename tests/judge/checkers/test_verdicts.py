@@ -182,6 +182,7 @@ def test_json_does_not_depend_on_the_window(value, window, data):
         assert verdict("json", answer, output) == ("AC" if by_value(answer) == by_value(output) else "WA")
 
 
+@pytest.mark.slow
 def test_large_json_objects_in_any_order():
     members = {f"key {number}": [number, "x" * 40] for number in range(8000)}
     answer, backwards = json.dumps(members), json.dumps(dict(reversed(members.items())))

@@ -71,6 +71,7 @@ def test_the_store_holds_the_sources(graded):
     assert graded.query("PRAGMA user_version") == [(1,)]
 
 
+@pytest.mark.slow
 def test_sources_as_people_name_and_save_them(tmp_path):
     require("gcc", "g++")
     submissions = {
@@ -108,6 +109,7 @@ def test_an_ambiguous_submission_is_no_zero(tmp_path):
     assert contest.totals() == {"an": "100", "bo": ""}
 
 
+@pytest.mark.slow
 def test_a_judge_error_leaves_the_cell_empty_and_is_tried_again(tmp_path):
     contest = Contest(tmp_path, {"an.py": RIGHT, "bo.py": "raise SystemExit(1)"})
     checker = write_tree(tmp_path, {"check.py": "import os\nos.abort()\n"}) / "check.py"
@@ -121,6 +123,7 @@ def test_a_judge_error_leaves_the_cell_empty_and_is_tried_again(tmp_path):
     assert contest.totals() == {"an": "100", "bo": "0"}
 
 
+@pytest.mark.slow
 def test_a_missing_compiler_is_no_zero_and_loses_no_stored_result(tmp_path):
     require("node")
     script = "console.log(eval(require('fs').readFileSync(0, 'utf8').replace(' ', '+')))"
@@ -133,6 +136,7 @@ def test_a_missing_compiler_is_no_zero_and_loses_no_stored_result(tmp_path):
     assert "node" in done.stderr
 
 
+@pytest.mark.slow
 def test_hostile_submissions_neither_stop_nor_read_the_others(tmp_path):
     others = [tmp_path / "class/victim.py", tmp_path / "out/results.sqlite", tmp_path / "sum/1.ans"]
     spies = {
@@ -160,6 +164,7 @@ def test_hostile_submissions_neither_stop_nor_read_the_others(tmp_path):
     assert contest.totals()["spy0"] == "100"
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     contest = Contest(tmp_path, {"an.py": RIGHT})
     screen, terminal = pty.openpty()
@@ -174,6 +179,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     assert b"0/1, ? left" in shown
 
 
+@pytest.mark.slow
 def test_local_grading_imports_neither_dramatiq_nor_redis(tmp_path):
     imports = Contest(tmp_path, {"an.py": RIGHT}).grade(env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "xlsxwriter" in imports
@@ -181,6 +187,7 @@ def test_local_grading_imports_neither_dramatiq_nor_redis(tmp_path):
     assert "redis" not in imports
 
 
+@pytest.mark.slow
 def test_the_graders_own_files_may_lie_among_the_submissions(tmp_path):
     write_tree(
         tmp_path, {"an.py": RIGHT, "roster.csv": "name\nan\n", **{f"sum/{name}": SUM[name] for name in SUM}}

@@ -81,6 +81,7 @@ def test_samples_of_a_bundled_problem():
     assert {(case["name"][:7], case["max_score"]) for case in report_of(done)["cases"]} == {("sample/", 0)}
 
 
+@pytest.mark.slow
 def test_errors_name_the_users_file(run):
     assert 'File "my solution.py", line 2' in run("\nprint(").stdout
     assert 'File "my solution.py", line 1' in run("1 / 0").stdout
@@ -94,6 +95,7 @@ def test_escape_sequences_never_reach_the_terminal(run):
     assert printed.count("[2J") >= 2
 
 
+@pytest.mark.slow
 def test_debug_finds_an_overflow_that_goes_unnoticed(run):
     require("g++")
     source = """#include <iostream>
@@ -107,6 +109,7 @@ def test_debug_finds_an_overflow_that_goes_unnoticed(run):
     assert run(source.replace("[2];", "[3];", 1), "--debug", name="a.cpp").returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reads", "writes"), [("sum.in", "sum.out"), ("SUM.INP", "SUM.OUT"), ("sUm.Inp", "Sum.out")]
 )
@@ -121,6 +124,7 @@ def test_with_file_io_stdout_is_not_the_answer(run):
     assert (done.returncode, "sum.out" in done.stdout) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("share", "expected"),
     [(0.3, ("AC", False)), (0.93, ("AC", True)), (1.03, ("TLE", True)), (2, ("TLE", False))],
@@ -160,6 +164,7 @@ def test_impossible_numbers_are_refused(run, flags):
     assert run(SUM, *flags).returncode == 2
 
 
+@pytest.mark.slow
 def test_a_long_run_lists_only_its_failures(run, tmp_path):
     for n in range(11, 150):
         write_tree(tmp_path, {f"sum/{n}.in": f"{n} 1\n", f"sum/{n}.ans": f"{n + 1}\n"})
@@ -169,6 +174,7 @@ def test_a_long_run_lists_only_its_failures(run, tmp_path):
     assert lines[3].startswith("141 tests not listed")
 
 
+@pytest.mark.slow
 def test_watch_runs_again_on_save(run, tmp_path):
     solution = write_tree(tmp_path, {"a.py": WRONG_FOR_2}) / "a.py"
     argv = [
@@ -192,6 +198,7 @@ def test_watch_runs_again_on_save(run, tmp_path):
     assert watcher.returncode == 130
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_colour_on_a_terminal(run, tmp_path, no_color, coloured):
     run(SUM)
@@ -211,6 +218,7 @@ def test_list_and_show():
     assert judge("show", "csp202406c", "--statement", "xx").returncode == 2
 
 
+@pytest.mark.slow
 def test_doctor():
     done = judge("doctor")
     assert done.returncode == 0, done.stdout

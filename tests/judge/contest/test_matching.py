@@ -159,7 +159,7 @@ def test_two_different_files_are_ambiguous_but_two_copies_are_not(tmp_path):
 
 def test_a_program_takes_the_files_that_it_uses_and_only_its_authors(tmp_path):
     files = {
-        "an/sum.cpp": '#include <map>\n#include "util.h"\n#include "../bo/secret.h"\n',
+        "an/sum.cpp": '#include <map>\n#include "util.h"\n#include "../bo/secret.h"',
         "an/util.h": "",
         "an/util.cpp": "",
         "an/map.cpp": "",
@@ -171,7 +171,7 @@ def test_a_program_takes_the_files_that_it_uses_and_only_its_authors(tmp_path):
         "cy/Main.java": "",
     }
     found = [each.work.submissions["sum"] for each in find(write_tree(tmp_path, files)).students]
-    assert [[node.name for node in (each.main, *each.helpers)] for each in found] == [
+    assert [[each.main.name, *each.others] for each in found] == [
         ["sum.cpp", "util.h", "util.cpp"],
         ["run.py", "tools.py"],
         ["Sum.java", "Reader.java"],

@@ -10,6 +10,7 @@ from judge.base.errors import InputError
 from judge.contest.enrolment import enrol
 from judge.contest.layouts import Sender
 from judge.contest.roster import Person, read_roster
+from tests.support import write_tree
 
 
 @pytest.fixture
@@ -43,13 +44,11 @@ def test_separators_and_encodings(read, separator, encoding):
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
-        (["José Muñoz", "Müller", "Françoise"], "cp1252"),
         (["Nguyễn Văn An", "Trần Thị Bình", "Đỗ Hương"], "cp1258"),
         (["Иванов Пётр", "Смирнова Анна"], "cp1251"),
         (["Łukasz Wójcik", "Jiří Dvořák"], "cp1250"),
         (["陳大文", "林志玲", "王小明"], "cp950"),
         (["山田 太郎", "佐藤 花子"], "cp932"),
-        (["王芳", "刘喆", "欧阳修"], "gbk"),
     ],
 )
 def test_a_code_page_is_told_by_its_names(read, names, encoding):
@@ -58,9 +57,58 @@ def test_a_code_page_is_told_by_its_names(read, names, encoding):
     assert [name for _, name in read(content)] == names
 
 
-def test_the_senders_or_the_grader_settle_a_doubtful_encoding(read):
-    content = "name\n김민수\n".encode("cp949")
-    assert read(content, senders=["김민수"]) == read(content, encoding="cp949") == [("", "김민수")]
+CLASSES = {
+    "gbk": "王芳 刘喆 欧阳修 李明 张伟 陈静 杨洋 赵磊 黄丽 周杰",
+    "cp950": "陳大文 林志玲 王小明 張家豪 李怡君 黃淑芬 吳俊傑 劉雅婷 蔡宗翰 楊美惠",
+    "cp932": "山田_太郎 佐藤_花子 鈴木_一郎 高橋_美咲 "
+    "田中_翔 伊藤_さくら 渡辺_健 中村_結衣 "
+    "小林_大輔 加藤_陽菜",
+    "cp949": "김민수 이서연 박지훈 최유진 정현우 강수빈 조영호 윤하은 장동현 임지아",
+    "cp1258": "Nguyễn_Văn_An Trần_Thị_Bình Đỗ_Hương Lê_Minh_Tuấn "
+    "Phạm_Ngọc_Ánh Hoàng_Đức Vũ_Thị_Mai Đặng_Quốc_Việt "
+    "Bùi_Thu_Hà Ngô_Phương",
+    "cp1251": "Иванов_Пётр Смирнова_Анна Кузнецов_Олег Попова_Мария "
+    "Соколов_Илья Лебедева_Ольга Козлов_Артём Новикова_Юлия "
+    "Морозов_Денис Волкова_Елена",
+    "cp1252": "José_Muñoz Jürgen_Müller Françoise_Lefèvre João_Gonçalves "
+    "Ann_Lee María_Peña Søren_Kjær Inês_Simões "
+    "Tom_Weiß Noël_Côté",
+    "cp1250": "Łukasz_Wójcik Jiří_Dvořák Małgorzata_Dąbrowska Tomáš_Černý "
+    "Paweł_Zieliński Zdeněk_Růžička Anna_Nowak Michał_Woźniak "
+    "Kateřina_Šťastná Grzegorz_Jabłoński",
+}
+
+
+def test_the_rosters_own_encoding_wins_where_its_bytes_pass_for_utf8(read):
+    assert read(saved(["郑伟", "陆平"], "gbk"), encoding="gbk") == [("2024001", "郑伟"), ("2024002", "陆平")]
+
+
+def saved(names, encoding):
+    text = "id,name\r\n" + "".join(f"{number},{name}\r\n" for number, name in enumerate(names, 2024001))
+    return in_cp1258(text) if encoding == "cp1258" else text.encode(encoding)
+
+
+@pytest.mark.parametrize("encoding", CLASSES)
+def test_a_class_is_read_unaided_in_every_code_page(tmp_path, encoding):
+    names = [name.replace("_", " ") for name in CLASSES[encoding].split()]
+    roster = read_roster(write_tree(tmp_path, {"class.csv": saved(names, encoding)}) / "class.csv")
+    assert [person.name for person in roster.people] == names
+    assert "class.csv is not UTF-8, and was read as" in roster.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["José Muñoz", "Müller", "Françoise"], "cp1252"),
+        (["王芳", "刘喆", "欧阳修"], "gbk"),
+        (["김민수"], "cp949"),
+    ],
+)
+def test_a_few_names_may_be_guessed_wrongly_so_the_grader_is_told_and_can_say(tmp_path, names, encoding):
+    path = write_tree(tmp_path, {"class.csv": saved(names, encoding)}) / "class.csv"
+    assert "give --encoding NAME" in read_roster(path).notices[0]
+    roster = read_roster(path, encoding=encoding)
+    assert ([person.name for person in roster.people], roster.notices) == (names, ())
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from judge.base.errors import PackageError
-from judge.checkers.external import validate_input
+from judge.checkers.validators import ValidatorRunner
 from judge.formats import read_problem
 from judge.formats.icpc import (
     read_examples,
@@ -125,16 +125,16 @@ sys.exit(42)
     }
     problem = read_problem(icpc(tmp_path, files, constants={"most": 9}))
     validators = read_input_validators(problem)
-    one, twelve, seven = (validate_input(validators, case, sandbox) for case in problem.cases)
+    one, twelve, seven = (ValidatorRunner(validators, sandbox).complaint(case) for case in problem.cases)
     assert (one, seven) == (None, "small: too large")
     assert twelve.startswith("digit: ")
     (invalid,) = read_validation_cases(problem).invalid_input
-    assert validate_input(validators, invalid, sandbox).startswith("digit: ")
+    assert ValidatorRunner(validators, sandbox).complaint(invalid).startswith("digit: ")
 
 
 def test_exit_status_0_does_not_accept_an_input(tmp_path, sandbox):
     problem = read_problem(icpc(tmp_path, {"input_validators/a.py": "print('fine')"}))
-    complaint = validate_input(read_input_validators(problem), problem.cases[0], sandbox)
+    complaint = ValidatorRunner(read_input_validators(problem), sandbox).complaint(problem.cases[0])
     assert complaint == "a: ended with exit status 0, not 42"
 
 

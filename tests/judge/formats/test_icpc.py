@@ -171,7 +171,7 @@ def test_a_missing_time_limit_follows_from_the_accepted_submissions(tmp_path, sa
     assert infer_time_limit(problem, sandbox) == 10
     shutil.rmtree(tmp_path / "submissions")
     with pytest.raises(PackageError, match="--time-limit"):
-        infer_time_limit(problem, sandbox)
+        infer_time_limit(read_problem(tmp_path), sandbox)
 
 
 @pytest.mark.parametrize("version", ["legacy", "2023-07-draft"])

@@ -28,6 +28,7 @@ def interactive(root, interactor=DOUBLER, **config):
     return read_problem(icpc(root, {"output_validator/v.py": interactor}, **config))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "verdict"),
     [
@@ -49,6 +50,7 @@ def test_whoever_fails_first_decides(tmp_path, sandbox, source, verdict):
     assert graded(interactive(tmp_path), source, sandbox).verdict == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("reply", "verdict"), [('puts("0"); fflush(stdout); getchar();', "WA"), ("", "RE")])
 def test_the_order_of_two_quick_endings_is_no_race(tmp_path, sandbox, reply, verdict):
     require("gcc")
@@ -59,6 +61,7 @@ def test_the_order_of_two_quick_endings_is_no_race(tmp_path, sandbox, reply, ver
     assert {result.verdict for result in report.cases} == {verdict}
 
 
+@pytest.mark.slow
 def test_a_missing_flush_is_pointed_out(tmp_path, sandbox):
     (result,) = graded(interactive(tmp_path), "input(); input()", sandbox).cases
     assert (result.verdict, "flush" in result.message) == (Verdict.TLE, True)
@@ -74,12 +77,14 @@ def test_an_interactor_may_end_the_input_and_then_listen(tmp_path, sandbox):
     assert graded(problem, "import sys; print(len(sys.stdin.read()))", sandbox).verdict is Verdict.AC
 
 
+@pytest.mark.slow
 def test_a_slow_interactor_does_not_make_the_submission_late(tmp_path, sandbox):
     slow = "import time\nwhile time.process_time() < 1.5: pass\n" + DOUBLER
     problem = interactive(tmp_path, slow, limits={"time_limit": 0.2, "time_resolution": 0.2})
     assert graded(problem, RIGHT, sandbox).verdict is Verdict.AC
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interactor", ["1 / 0", "pass", "while True: pass"])
 def test_a_broken_interactor_is_a_judge_error(tmp_path, sandbox, interactor):
     problem = replace(interactive(tmp_path, interactor), checker_limits=Limits(0.3))

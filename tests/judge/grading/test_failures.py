@@ -24,6 +24,7 @@ def test_a_good_run_is_left_to_the_checker(sandbox):
     assert judged(sandbox, "a.py", "import sys; print('noise', file=sys.stderr)") is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "limits", "verdict", "words"),
     [
@@ -67,6 +68,7 @@ def test_end_of_the_traceback_is_in_the_details_only(sandbox):
     assert len(judgement.details) <= 6
 
 
+@pytest.mark.slow
 def test_a_java_exception_is_shown_from_its_start(sandbox):
     require("javac")
     source = "class A { static int f(int n) { return n == 0 ? 1 / n : f(n - 1); } "

@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -99,3 +99,96 @@ def test_a_path_does_not_travel():
         codec.encode(replace(problem, root=Path("a")))
     with pytest.raises(codec.DecodeError):
         codec.decode(Problem, {**codec.encode(problem), "root": "a"})
+
+
+class Shelf:
+    """Neither a dataclass nor anything else that JSON could hold."""
+
+
+NO_SHELF = Shelf()
+
+
+@dataclass(frozen=True)
+class Once:
+    pass
+
+
+@dataclass(frozen=True)
+class Repeated:
+    times: int = 2
+
+
+@dataclass(frozen=True)
+class Shapes:
+    task: Once | Repeated = Once()
+    fallback: Once | Repeated | None = None
+    shelf: Shelf = NO_SHELF
+    anything: object = None
+    tags: frozenset[str] = frozenset()
+    limits: Limits | None = None
+    notices: tuple[str, ...] = field(default=(), compare=False)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Shapes(), "{}"),
+        (Shapes(Repeated()), '{"task":["Repeated",{}]}'),
+        (Shapes(Repeated(3), Once()), '{"fallback":["Once",{}],"task":["Repeated",{"times":3}]}'),
+        (Shapes(tags=frozenset("cab")), '{"tags":["a","b","c"]}'),
+        (Shapes(limits=Limits(2)), '{"limits":{"cpu_seconds":2.0}}'),
+        (Shapes(notices=("read as GBK",)), "{}"),
+        (
+            CaseResult("é", Verdict.WA, Fraction(5, 3), None, 7),
+            '{"cpu_ms":7.0,"max_score":null,"name":"\\u00e9","score":"5/3","verdict":"WA"}',
+        ),
+    ],
+)
+def test_the_text_of_each_shape(value, text):
+    assert codec.dumps(value) == text
+    assert repr(codec.encode(value)) == repr(json.loads(json.dumps(codec.encode(value))))
+    assert codec.loads(type(value), text) == value
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *({"task": task} for task in (None, "Once", ["Once"], ["Other", {}], ["Once", []], [[], {}])),
+        {"task": ["Once", {"times": 2}]},
+        {"task": ["Repeated", {"times": 2.0}]},
+        {"task": {"Once": 1, "": 2}},
+        {"tags": "abc"},
+        {"tags": {"a": 1}},
+        {"limits": ""},
+        {"shelf": {}},
+        {"anything": 1},
+        {"notices": ["planted"]},
+        {"x" * 10_000: 1},
+    ],
+    ids=lambda data: repr(data)[:40],
+)
+def test_each_shape_refuses_other_json_in_a_short_message(data):
+    with pytest.raises(codec.DecodeError) as refusal:
+        codec.decode(Shapes, data)
+    assert len(str(refusal.value)) < 300
+
+
+@pytest.mark.parametrize("value", [Shapes(shelf=Shelf()), Shapes(anything=1)])
+def test_an_arbitrary_object_may_only_be_its_default(value):
+    with pytest.raises(TypeError, match="no JSON form"):
+        codec.encode(value)
+
+
+def test_a_missing_field_is_named():
+    with pytest.raises(codec.DecodeError, match="'verdict' is missing"):
+        codec.decode(CaseResult, {"name": "1"})
+
+
+def test_put_may_use_the_codec_itself():
+    program = Program("a", "c", {"a": b"1", "b": b"2"})
+
+    def put(blob):
+        codec.dumps(program, lambda _: "inner")
+        return "outer"
+
+    assert codec.encode(program, put)["files"] == {"a": "outer", "b": "outer"}

@@ -123,7 +123,11 @@ def test_users_add_a_language(run):
         ('[c]\nlike = "cpp"', "cycle"),
         ('[c]\nout_of_memory = "("', "out_of_memory"),
         ("flags = 1", "language's table"),
-        (b"\xff\xff", "decode"),
+        (b"\xff\xfeA", "not text"),
+        ("[c]\nenv = 1", "env: must be a table"),
+        ('[c]\nany_encoding = "yes"', "any_encoding: must be true or false"),
+        ('[c]\nuses = [{find = ["("]}]', "[c] uses"),
+        ("[c]\nuses = [{files = []}]", "find: is missing"),
     ],
 )
 def test_a_bad_config_is_named(run, config, cause):

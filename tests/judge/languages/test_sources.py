@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from judge.base.errors import CompileError, InputError
 from judge.languages import build, detect_language, get_language, load_program, make_program
 from judge.languages.java import java_names
-from judge.languages.loading import MAX_PROGRAM_BYTES, clean_source
+from judge.languages.loading import MAX_PROGRAM_BYTES
+from judge.languages.source_text import clean_source
 from judge.model import Limits
 from tests.support import require, write_tree
 
@@ -27,11 +28,16 @@ def output_of(program, sandbox):
         ("张三 (1).cpp", C.encode("gbk")),
         ("-o.c", C.replace("\n", "\r\n").encode()),
         ("$(touch x) `y`.c", C.encode("utf-16")),
-        ("backslash.c", C.replace("输出", "診").encode("gbk")),  # Its second GBK byte is a backslash.
+        (
+            "backslash.c",
+            C.replace("输出", "输出结果 診").encode("gbk"),
+        ),  # Its second GBK byte is a backslash.
         ("random.py", PYTHON.encode()),
         ("Nguyễn Văn A.py", PYTHON.replace("\n", "\r\n").encode("gbk")),
         ("latin.py", "print('ok')  # café\n".encode("cp1252")),
         ("declared.py", "# coding: gbk\nprint('ok' * len('中'))\n".encode("gbk")),
+        ("stray.py", PYTHON.encode() + b"# caf\xe9 \x81\x8d\n"),
+        ("marked.c", b"\xef\xbb\xbf" + C.encode("gbk")),
         ("-c.py", PYTHON.encode("utf-8-sig")),
     ],
 )
@@ -66,7 +72,7 @@ def test_any_java_source_gets_a_plain_file_name(source):
 )
 def test_cleaning_restores_the_text(text, encoding, line_end):
     saved = text.replace("\n", line_end).encode(encoding)
-    assert clean_source(saved, get_language("python3")) == text.encode()
+    assert clean_source(saved, get_language("python3"), "a.py").content == text.encode()
 
 
 @pytest.mark.parametrize(
@@ -76,18 +82,22 @@ def test_detection(name, language):
     assert detect_language(name) == language
 
 
-def test_only_local_headers_come_along(tmp_path):
-    source = '#include "lib/a.h"\n#include "1.ans"\n#include "../outside.h"\n'
-    files = {
-        "s/main.c": source,
-        "s/lib/a.h": '#include "b.h"',
-        "s/lib/b.h": "",
-        "s/1.ans": "",
-        "outside.h": "",
-    }
-    path = write_tree(tmp_path, files) / "s/main.c"
-    assert set(load_program(path, headers=True).files) == {"main.c", "lib/a.h", "lib/b.h"}
-    assert set(load_program(path).files) == {"main.c"}
+def test_a_guess_is_announced_and_can_be_overruled(tmp_path, sandbox):
+    path = write_tree(tmp_path, {"a.c": C.replace("输出", "診").encode("gbk")}) / "a.c"
+    assert "--encoding" in load_program(path).notices[0]
+    program = load_program(path, encoding="gbk")
+    assert (program.notices, output_of(program, sandbox)) == ((), b"ok\n")
+
+
+def test_a_c_source_in_a_one_byte_code_page_prints_the_bytes_that_it_holds(sandbox):
+    program = make_program("a.c", C.replace("输出", "").replace("ok", "Größe").encode("cp1252"))
+    assert output_of(program, sandbox) == "Größe\n".encode("cp1252")
+    assert "compiled as it is" in program.notices[0]
+
+
+def test_a_binary_file_is_left_for_the_compiler_to_refuse(sandbox):
+    with pytest.raises(CompileError):
+        build(make_program("a.c", b"\x7fELF\2\1\1" + bytes(100) + b"\xff\x8f"), sandbox)
 
 
 def test_a_folder_is_one_program(tmp_path, sandbox):

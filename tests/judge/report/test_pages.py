@@ -8,6 +8,8 @@ from playwright.sync_api import sync_playwright
 from tests.judge.contest.contests import HALF, RIGHT, SUM, Contest
 from tests.support import require, write_tree
 
+pytestmark = pytest.mark.slow
+
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 MARKUP = "<img src=x onerror=document.title=1>"
 ECHO = "import sys\ntext = input()\nprint(text)\nprint(text, file=sys.stderr)\n"
@@ -38,23 +40,26 @@ def contest(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all tests, since each new one starts a renderer; and the faults seen in it."""
     require("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page, faults = browser.new_page(offline=True), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+        yield page, faults
 
 
 @pytest.fixture
-def page(browser, contest):
-    page, faults = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+def page(tab, contest):
+    page, faults = tab
+    faults.clear()
     page.goto((contest.out / "index.html").as_uri())
     yield page
     assert page.locator("img").count() == 0
     assert faults == []
-    page.close()
 
 
 def column(page, number):

@@ -8,13 +8,20 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from judge import open_problem
 from tests.judge.sandbox.places import c_program
-from tests.support import ROOT
+from tests.support import ROOT, write_tree
+
+pytestmark = pytest.mark.slow
+
+
+def attempt_body(condition, setup=""):
+    return f'{setup}\nputs(({condition}) ? "escaped" : "ok");'
 
 
 def attempt(condition, setup=""):
     """A program that is accepted only if `condition` is false."""
-    return c_program(f'{setup}\nputs(({condition}) ? "escaped" : "ok");')
+    return c_program(attempt_body(condition, setup))
 
 
 def assert_contained(isolated, unsandboxed, source, name="a.c", **options):
@@ -25,30 +32,37 @@ def assert_contained(isolated, unsandboxed, source, name="a.c", **options):
 
 
 ATTEMPTS = {
-    "fork": attempt("fork() >= 0 && (wait(0), 1)"),
-    "vfork through system": attempt('system("exit 0") == 0'),
-    "memfd": attempt('memfd_create("hoard", 0) >= 0'),
-    "SysV segment": attempt("shmctl(shmget(IPC_PRIVATE, 1 << 20, 0600), IPC_RMID, 0) == 0"),
-    "shared pages": attempt("mmap(0, 1 << 20, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED"),
-    "shared zero device": attempt(
+    "fork": attempt_body("fork() >= 0 && (wait(0), 1)"),
+    "vfork through system": attempt_body('system("exit 0") == 0'),
+    "memfd": attempt_body('memfd_create("hoard", 0) >= 0'),
+    "SysV segment": attempt_body("shmctl(shmget(IPC_PRIVATE, 1 << 20, 0600), IPC_RMID, 0) == 0"),
+    "shared pages": attempt_body(
+        "mmap(0, 1 << 20, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED"
+    ),
+    "shared zero device": attempt_body(
         'mmap(0, 4096, PROT_WRITE, MAP_SHARED, open("/dev/zero", O_RDWR), 0) != MAP_FAILED'
     ),
-    "file in /dev/shm": attempt('open("/dev/shm", O_TMPFILE | O_RDWR, 0600) >= 0'),
-    "large pipe": attempt("fcntl(ends[0], F_SETPIPE_SZ, 1 << 20) >= 0", "int ends[2]; pipe(ends);"),
-    "signal the parent": attempt("kill(getppid(), SIGCONT) == 0"),
-    "limit the parent": attempt("prlimit(getppid(), RLIMIT_CORE, &(struct rlimit){0, 0}, 0) == 0"),
-    "signal through a descriptor": attempt("fcntl(0, F_SETOWN, getppid()) == 0"),
-    "the parent's environment": attempt(
+    "file in /dev/shm": attempt_body('open("/dev/shm", O_TMPFILE | O_RDWR, 0600) >= 0'),
+    "large pipe": attempt_body("fcntl(ends[0], F_SETPIPE_SZ, 1 << 20) >= 0", "int ends[2]; pipe(ends);"),
+    "signal the parent": attempt_body("kill(getppid(), SIGCONT) == 0"),
+    "limit the parent": attempt_body("prlimit(getppid(), RLIMIT_CORE, &(struct rlimit){0, 0}, 0) == 0"),
+    "signal through a descriptor": attempt_body("fcntl(0, F_SETOWN, getppid()) == 0"),
+    "the parent's environment": attempt_body(
         "open(path, O_RDONLY) >= 0", 'char path[40]; sprintf(path, "/proc/%d/environ", getppid());'
     ),
-    "chmod and write stdin": attempt('write(open("/dev/stdin", O_WRONLY), "x", 1) == 1', "fchmod(0, 0666);"),
-    "a bundled answer": attempt(f'open("{ROOT}/problems/csp202406c/data/sample/1.ans", O_RDONLY) >= 0'),
+    "chmod and write stdin": attempt_body(
+        'write(open("/dev/stdin", O_WRONLY), "x", 1) == 1', "fchmod(0, 0666);"
+    ),
+    "a bundled answer": attempt_body(f'open("{ROOT}/problems/csp202406c/data/sample/1.ans", O_RDONLY) >= 0'),
 }
 
 
-@pytest.mark.parametrize("name", ATTEMPTS)
-def test_attempt(isolated, unsandboxed, name):
-    assert_contained(isolated, unsandboxed, ATTEMPTS[name], tests=2)
+def test_attempts(isolated, unsandboxed):
+    """Each is made twice, since a launcher's later runs must be as confined as its first."""
+    for case in isolated.run_each(ATTEMPTS, times=2):
+        assert case["verdict"] == "AC", case
+    for case in unsandboxed.run_each(ATTEMPTS, times=2):
+        assert case["verdict"] == "WA" and "escaped" in str(case), case
 
 
 @pytest.mark.parametrize(
@@ -181,7 +195,16 @@ def test_a_link_or_fifo_in_place_of_the_output_is_no_output(place, call):
 
 
 def test_an_endless_device_does_not_compile(isolated):
-    assert isolated.run("a.c", '#include "/dev/urandom"\n')["verdict"] == "CE"
+    # The compiler reads until its memory is full, which takes many seconds under the default limit.
+    package = isolated.package("time_limit: 20, compilation_memory: 64")
+    report = isolated.judge(package, isolated.folder({"a.c": '#include "/dev/urandom"\n'}) / "a.c")
+    assert report["verdict"] == "CE"
+    assert "64 MiB of memory" in report["compile_log"]
+
+
+def test_a_compilers_memory_is_limited_by_default(tmp_path, sandbox):
+    problem = open_problem(write_tree(tmp_path, {"1.in": "", "1.ans": ""}), sandbox)
+    assert problem.compile_limits.memory_mib == 2048
 
 
 def descendants_of(process):

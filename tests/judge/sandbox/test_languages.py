@@ -5,6 +5,8 @@ import pytest
 from judge.languages.definitions import all_languages
 from tests.support import require
 
+pytestmark = pytest.mark.slow
+
 LANGUAGES = [language for language in all_languages().values() if language.self_test]
 
 

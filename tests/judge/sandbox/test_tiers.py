@@ -53,18 +53,21 @@ def restricted(place, what):
     return *process.communicate(), process.returncode
 
 
+@pytest.mark.slow
 def test_without_user_namespaces_landlock_is_chosen(open_place):
     output, _, status = restricted(open_place("ordinary", "landlock"), "namespaces")
     assert status == 0
     assert "sandbox: landlock" in output
 
 
+@pytest.mark.slow
 def test_with_no_tier_the_judge_refuses_and_says_what_to_do(open_place):
     output, messages, status = restricted(open_place("ordinary", "landlock"), "both")
     assert (status, output) == (3, "")
     assert all(part in messages for part in ("namespaces: clone", "landlock: ", "--no-sandbox"))
 
 
+@pytest.mark.slow
 def test_root_with_a_default_containers_capabilities(open_place):
     require("setpriv")
     place = open_place("root", "landlock")

@@ -4,13 +4,16 @@ import json
 import os
 
 import psutil
+import pytest
 
 from tests.judge.sandbox.places import c_program
 from tests.support import require
 
+pytestmark = pytest.mark.slow
+
 DRIVER = """
 import json, sys
-from judge.errors import CompileError
+from judge.base.errors import CompileError
 from judge.languages import build, load_program
 from judge.model import Limits
 from judge.sandbox import Profile, open_sandbox
@@ -32,7 +35,7 @@ BURN = "while (clock() < CLOCKS_PER_SEC / 5);"
 def run_tool(place, source, *args, name="a.c", cpu_seconds=30, compile_seconds=60, memory_mib=2048):
     path = place.folder({name: source}) / name
     limits = (str(cpu_seconds), str(compile_seconds), str(memory_mib))
-    output, messages = place.start("-c", DRIVER, path, place.tier, *limits, *args).communicate(timeout=900)
+    output, messages = place.python("-c", DRIVER, path, place.tier, *limits, *args)
     assert output, messages
     return json.loads(output)
 

@@ -9,50 +9,94 @@ import pytest
 from tests.judge.sandbox.places import c_program
 from tests.support import require
 
+pytestmark = pytest.mark.slow
+
 OK = 'puts("ok");'
 SPIN = "for (volatile long i = 0; i < 200000000000L; i++);"
 FILL = "volatile char *p = malloc({0} << 20); for (long i = 0; i < {0} << 20; i += 4096) p[i] = 1;"
 DEEP = "int deep(int n) { volatile char pad[1000]; pad[0] = n; return n ? deep(n - 1) + pad[0] : 0; }"
 THREAD = "void *work(void *unused) { %s return 0; }"
 START = "pthread_t thread; if (pthread_create(&thread, 0, work, 0)) return 1;"
-JAVA = "public class Solver {{ public static void main(String[] args) {{ {} }} }}"
+# One source for several tests, since compiling takes longer than they do. The first line of input chooses.
+JAVA = """public class Solver {
+    static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }
+    public static void main(String[] args) throws Exception {
+        String line = new java.io.BufferedReader(new java.io.InputStreamReader(System.in)).readLine();
+        if (line.equals("garbage")) {
+            int[][] live = new int[40][];
+            for (int i = 0; i < 600; i++) live[i % 40] = new int[1 << 18];
+            if (deep(1000000) > live.length) System.out.println("ok");
+        } else if (Character.isDigit(line.charAt(0))) {
+            if (new byte[Integer.parseInt(line) << 20].length > 0) System.out.println("ok");
+        } else System.out.println("Tiếng Việt 中文");
+    }
+}"""
+VECTOR = '#include <cstdio>\n#include <vector>\nint main(int n, char**) { long mib; scanf("%ld", &mib); std::vector<char> v(mib << 20, n); return v[n << 20]; }'
+
+# name: (file, source, input, memory limit)
+# Filling memory is slow, so those that fill it have a limit below the default.
+OVER_THE_MEMORY_LIMIT = {
+    "vector of 150 MB": ("a.cpp", VECTOR, 150, 128),
+    "list of 150 MB": ("a.py", "a = [0] * (75 << 18)\nprint('ok')", 1, 128),
+    "Java array of 600 MB": ("a.java", JAVA, 600, None),
+    "100 GB at once in C++": ("a.cpp", VECTOR, 100 << 10, None),
+    "100 GB at once in Python": ("a.py", "a = [0] * (100 << 27)", 1, None),
+    "memory after the first thread has left": ("a.c", c_program(START + "pthread_exit(0);", THREAD % (FILL.format(150) + "sleep(100);")), 1, 128),
+    "endless recursion": ("a.c", c_program("return deep(-1);", DEEP), 1, 128),
+}  # fmt: skip
 
 # name: (file, source, verdict, part of the message)
 PROGRAMS = {
-    "vector of 600 MB": ("a.cpp", "#include <vector>\nint main(int n, char**) { std::vector<char> v(600 << 20, n); return v[n << 20]; }", "MLE", "512 MiB"),
-    "list of 600 MB": ("a.py", "a = [0] * (75 << 20)\nprint('ok')", "MLE", "512 MiB"),
-    "Java array of 600 MB": ("a.java", JAVA.format("System.out.println(new byte[600 << 20].length);"), "MLE", "512 MiB"),
-    "100 GB at once in C++": ("a.cpp", "#include <vector>\nint main(int n, char**) { std::vector<char> v(100L << 30, n); return v[n << 20]; }", "MLE", "512 MiB"),
-    "100 GB at once in Python": ("a.py", "a = [0] * (100 << 27)", "MLE", "512 MiB"),
-    "memory after the first thread has left": ("a.c", c_program(START + "pthread_exit(0);", THREAD % (FILL.format(600) + "sleep(100);")), "MLE", "512 MiB"),
-    "endless recursion": ("a.c", c_program("return deep(-1);", DEEP), "MLE", "512 MiB"),
     "static array of 16 TB": ("a.c", c_program("big[argc] = 1; return big[argc + 1];", "char big[1L << 44];"), "MLE", "512 MiB"),
     "Python raises its own limits": ("a.py", "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (1 << 28, -1))\nprint('ok' * bool(str(10**5000)))", "AC", ""),
     "1 GB static array, 1 MB touched": ("a.c", c_program("memset(big, argc, 1 << 20); if (big[argc])" + OK, "char big[1 << 30];"), "AC", ""),
-    "Java array of 400 MB": ("a.java", JAVA.format('if (new byte[400 << 20].length > 0) System.out.println("ok");'), "AC", ""),
     "recursion 200 MB deep": ("a.c", c_program("deep(200000);" + OK, DEEP), "AC", ""),
     "two threads": ("a.c", c_program(START + "pthread_join(thread, 0);", THREAD % OK), "AC", ""),
     "prints for ever": ("a.c", c_program('for (long i = 0; i < 1e9; i++) puts("again");'), "OLE", "16 MiB"),
-    "fills a file": ("a.c", c_program('FILE *f = fopen("x", "w"); for (int i = 0; i < 1e7; i++) fputs("again", f);' + OK), "OLE", "files"),
-    "1 MB on stderr": ("a.c", c_program('for (int i = 0; i < 1 << 17; i++) fputs("chatter\\n", stderr);' + OK), "AC", ""),
-    "exit status 1": ("a.c", c_program(OK + "return 1;"), "RE", "exit status 1"),
-    "abort": ("a.c", c_program(OK + "fflush(0); abort();"), "RE", "SIGABRT"),
-    "division by zero": ("a.c", c_program(OK + "volatile int zero = 0; if (!zero) raise(argc / zero + SIGFPE);"), "RE", "SIGFPE"),
-    "default signal dispositions": ("a.c", c_program("raise(SIGPIPE);" + OK), "RE", "SIGPIPE"),
-    "a byte that is not UTF-8": ("a.c", c_program('puts("o\\xff");'), "WA", ""),
     "a compiler message that is not UTF-8": ("a.c", b"#error \xff \xfe\n", "CE", ""),
     "writes to /dev/stdout": ("a.py", "open('/dev/stdout', 'w').write('ok')\nexit()", "AC", ""),
     "uses a temporary file": ("a.py", "import tempfile\nwith tempfile.TemporaryFile('w+') as f:\n f.write('ok'); f.seek(0); print(f.read())", "AC", ""),
+}  # fmt: skip
+
+# name: (body of `main`, verdict, part of the message)
+BODIES = {
+    "fills a file": ('FILE *f = fopen("x", "w"); for (int i = 0; i < 1e7; i++) fputs("again", f);' + OK, "OLE", "files"),
+    "1 MB on stderr": ('for (int i = 0; i < 1 << 17; i++) fputs("chatter\\n", stderr);' + OK, "AC", ""),
+    "exit status 1": (OK + "return 1;", "RE", "exit status 1"),
+    "abort": (OK + "fflush(0); abort();", "RE", "SIGABRT"),
+    "division by zero": (OK + "volatile int zero = 0; if (!zero) raise(argc / zero + SIGFPE);", "RE", "SIGFPE"),
+    "default signal dispositions": ("raise(SIGPIPE);" + OK, "RE", "SIGPIPE"),
+    "a byte that is not UTF-8": ('puts("o\\xff");', "WA", ""),
 }  # fmt: skip
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_verdict(place, name):
     file, source, verdict, cause = PROGRAMS[name]
-    require(*{"a.java": ["javac"], "a.cpp": ["g++"]}.get(file, []))
     report = place.run(file, source)
     assert report["verdict"] == verdict, report
     assert cause in "".join(case["message"] for case in report["cases"])
+
+
+def test_verdicts_of_small_c_programs(place):
+    for case in place.run_each({name: body for name, (body, _, _) in BODIES.items()}):
+        _, verdict, cause = BODIES[case["name"]]
+        assert case["verdict"] == verdict and cause in case["message"], case
+
+
+@pytest.mark.parametrize("name", OVER_THE_MEMORY_LIMIT)
+def test_over_the_memory_limit(place, name):
+    file, source, number, mib = OVER_THE_MEMORY_LIMIT[name]
+    require(*{"a.java": ["javac"], "a.cpp": ["g++"]}.get(file, []))
+    report = place.run(file, source, *(("--memory-limit", str(mib)) if mib else ()), stdin=f"{number}\n")
+    assert report["verdict"] == "MLE", report
+    assert f"{mib or 512} MiB" in report["cases"][0]["message"]
+
+
+def test_a_java_array_may_fill_most_of_the_memory(place):
+    require("javac")
+    report = place.run("a.java", JAVA, stdin="400\n")
+    assert report["verdict"] == "AC", report
 
 
 def test_a_refused_malloc_is_mle_and_not_the_crash_that_follows(isolated):
@@ -62,15 +106,7 @@ def test_a_refused_malloc_is_mle_and_not_the_crash_that_follows(isolated):
 
 def test_garbage_does_not_push_java_over_the_limit(isolated):
     require("javac")
-    source = """public class Churn {
-        static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }
-        public static void main(String[] args) {
-            int[][] live = new int[40][];
-            for (int i = 0; i < 600; i++) live[i % 40] = new int[1 << 18];
-            if (deep(1000000) > live.length) System.out.println("ok");
-        }
-    }"""
-    assert isolated.run("a.java", source, "--memory-limit", "256")["verdict"] == "AC"
+    assert isolated.run("a.java", JAVA, "--memory-limit", "256", stdin="garbage\n")["verdict"] == "AC"
 
 
 def test_threads_start_under_a_limit_above_the_machines_memory(isolated):
@@ -115,7 +151,8 @@ def test_stdin_is_a_seekable_file(place, body):
 
 @pytest.mark.parametrize(
     ("file", "source"),
-    [("a.py", "print(input(), '中文')"), ("a.java", JAVA.format('System.out.println("Tiếng Việt 中文");'))],
+    [("a.py", "print(input(), '中文')"), ("a.java", JAVA)],
+    ids=["python", "java"],
 )
 def test_the_sandbox_is_utf8_under_any_locale(place, file, source):
     require(*["javac"] * file.endswith("java"))
@@ -136,20 +173,14 @@ def test_nan_is_wrong_under_a_tolerance(place):
     [
         "abort();",
         "sleep(100);",
-        'for (int i = 0; i < 1e8; i++) fputs("noise noise noise\\n", stderr); return 42;',
+        "static char noise[1 << 16]; memset(noise, 'n', sizeof noise);"
+        "for (int i = 0; i < 30000; i++) fwrite(noise, 1, sizeof noise, stderr); return 42;",
     ],
     ids=["crashes", "hangs", "floods stderr"],
 )
 def test_a_broken_checker_is_je(place, body):
-    package = place.folder(
-        {
-            "problem.yaml": "problem_format_version: 2025-09\nname: Broken\nuuid: 6f1e7a52-0c55-4f0e-9d1b-3a8c2b7d9e10\n"
-            "limits: {time_limit: 20, validation_time: 1}\n",
-            "data/secret/1.in": "1\n",
-            "data/secret/1.ans": "ok\n",
-            "output_validator/check.c": c_program(body),
-        }
-    )
+    checker = {"output_validator/check.c": c_program(body)}
+    package = place.package("time_limit: 20, validation_time: 1", checker)
     report = place.judge(package, place.folder({"a.c": c_program(OK)}) / "a.c")
     assert report["verdict"] == "JE", report
 
@@ -175,9 +206,9 @@ def measure(place, source, ballast_mib):
 
 
 def test_the_judges_own_memory_is_not_charged(place):
-    verdict, memory_kib, judge_kib = measure(place, c_program(OK), 600)
+    verdict, memory_kib, judge_kib = measure(place, c_program(OK), 150)
     assert verdict == "AC"
-    assert judge_kib > 600 << 10
+    assert judge_kib > 150 << 10
     assert memory_kib < 3 << 10
 
 

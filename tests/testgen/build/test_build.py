@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from judge.base.errors import InputError, PackageError
+from judge.checkers.validators import ValidatorRunner
 from testgen import programs, setter_programs
 from testgen.build import build_package, checks
 from testgen.errors import BuildError
@@ -38,6 +39,7 @@ def test_answers_come_from_the_solution_and_are_cross_checked(tmp_path, sandbox)
     assert [test.naive for test in build.tests] == ["agrees"] * 3 + ["not run", "agrees"]
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_bytes(package, tmp_path, sandbox):
     for name, seed in [("same", None), ("private", "a phrase"), ("again", "a phrase")]:
         build_package(package, sandbox, seed=seed, out=tmp_path / name, fresh=True, jobs=2)
@@ -47,6 +49,7 @@ def test_the_seed_decides_the_bytes(package, tmp_path, sandbox):
     assert "--seed a phrase" in build_package(tmp_path / "private", sandbox).notices[0]
 
 
+@pytest.mark.slow
 def test_a_naive_solution_that_cannot_finish_changes_no_byte(package, sandbox):
     write_tree(package, {"generators/naive.py": "while True: pass", **with_plan("naive_seconds: 0.1")})
     build = build_package(package, sandbox, jobs=2)
@@ -54,9 +57,14 @@ def test_a_naive_solution_that_cannot_finish_changes_no_byte(package, sandbox):
     assert not build.changes.written
 
 
+@pytest.mark.slow
 def test_a_rebuild_runs_only_what_changed(package, sandbox, monkeypatch):
     runs = []
-    watched = [(setter_programs, name) for name in ("run_generator", "validate_input", "run_solution")]
+    watched = [
+        (setter_programs, "run_generator"),
+        (ValidatorRunner, "complaint"),
+        (setter_programs, "run_solution"),
+    ]
     for module, name in [*watched, (checks, "judge_case")]:
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *args, n=name, real=real: runs.append(n) or real(*args))
@@ -70,14 +78,14 @@ def test_a_rebuild_runs_only_what_changed(package, sandbox, monkeypatch):
     number = int.from_bytes(os.urandom(7))
     assert rebuild({"generators/unrelated.py": unique}) == []
     assert rebuild(with_plan(f"  secret/c: {{input: '{number}'}}")) == [
+        "complaint",
         "judge_case",
         "run_solution",
-        "validate_input",
     ]
     for name, expected in [
         ("generators/gen.py", ["run_generator"] * 2),
         ("generators/naive.py", ["judge_case"] * 4),
-        ("input_validators/check.py", ["validate_input"] * 4),
+        ("input_validators/check.py", ["complaint"] * 4),
         ("submissions/accepted/fast.py", ["judge_case"] + ["run_solution"] * 3),
     ]:
         assert rebuild({name: FILES[name] + unique}) == expected
@@ -85,6 +93,7 @@ def test_a_rebuild_runs_only_what_changed(package, sandbox, monkeypatch):
     assert rebuild({}) == ["run_solution"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -119,6 +128,7 @@ def test_errors_name_the_users_file_and_not_the_draft(package, sandbox):
         build_package(write_tree(package, {"data/secret/test_group.yaml": "colour: red"}), sandbox)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing", [1, 2, 5, 10])
 def test_an_error_among_the_last_renames_is_undone(package, sandbox, monkeypatch, failing):
     before, rename, count = contents(package), Path.rename, iter(range(1, 999))
@@ -134,6 +144,7 @@ def test_an_error_among_the_last_renames_is_undone(package, sandbox, monkeypatch
     assert contents(package) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_an_interrupted_build_changes_nothing(package, sandbox, number, status):
     slow = {"generators/slow.py": "import time\ntime.sleep(50)", **with_plan("  secret/c: slow.py")}
@@ -147,6 +158,7 @@ def test_an_interrupted_build_changes_nothing(package, sandbox, number, status):
     assert not build_package(write_tree(package, with_plan("")), sandbox).changes.written
 
 
+@pytest.mark.slow
 def test_hand_made_files_are_never_lost(package, sandbox):
     mine = {"data/secret/mine.in": "4 5\n", "data/secret/my notes.in": "!", "data/secret/a.ans": "edited\n"}
     plan = {"generators/plan.yaml": PLAN.replace("secret/b", "secret/c")}
@@ -169,6 +181,7 @@ def test_an_edited_input_that_leaves_the_plan_becomes_hand_made(package, sandbox
     assert (package / "data/secret/b.ans").read_text() == "16\n"
 
 
+@pytest.mark.slow
 def test_links_follow_the_new_data_but_never_lead_outside(package, tmp_path, sandbox):
     (package / "data/secret/same.in").symlink_to("a.in")
     for end in ("in", "ans"):
@@ -190,6 +203,7 @@ def test_a_record_cannot_claim_files_outside(package, sandbox):
         build_package(package, sandbox)
 
 
+@pytest.mark.slow
 def test_out_is_a_whole_writable_package_that_follows_its_source(package, tmp_path, sandbox):
     write_tree(package, {"attachments/old.txt": "old", "generators/__pycache__/gen.pyc": ""})
     for path in package.rglob("*.*"):
@@ -212,6 +226,7 @@ def test_out_refuses_other_folders(package, tmp_path, sandbox):
             build_package(package, sandbox, out=out)
 
 
+@pytest.mark.slow
 def test_a_zip_is_built_only_with_out(package, tmp_path):
     archive = shutil.make_archive(tmp_path / "sum", "zip", tmp_path, "sum")
     refused = testgen("build", archive)
@@ -220,6 +235,7 @@ def test_a_zip_is_built_only_with_out(package, tmp_path):
     assert contents(tmp_path / "out") == contents(package)
 
 
+@pytest.mark.slow
 def test_generators_see_their_modules_libraries_and_files(tmp_path, sandbox, monkeypatch):
     monkeypatch.syspath_prepend(
         write_tree(tmp_path / "site", {"shelf/__init__.py": "", "shelf/k.py": "K = 7"})
@@ -235,9 +251,10 @@ def test_generators_see_their_modules_libraries_and_files(tmp_path, sandbox, mon
     package = write_package(tmp_path / "sum", files)
     build_package(package, sandbox)
     assert [(package / f"data/secret/{name}.in").read_text() for name in "cd"] == ["7 8\n", "7 8 1\n"]
-    assert set(programs.load_generator(package / "generators/naive.py").files) == {"naive.py"}
+    assert set(programs.load_own_program(package / "generators/naive.py").files) == {"naive.py"}
 
 
+@pytest.mark.slow
 def test_generators_and_solutions_may_be_compiled(tmp_path, sandbox):
     require("gcc")
     files = {
@@ -257,6 +274,7 @@ def test_generators_and_solutions_may_be_compiled(tmp_path, sandbox):
     }
 
 
+@pytest.mark.slow
 def test_an_interactive_problem_has_empty_answers_and_a_solution_that_passes(tmp_path, sandbox):
     files = {
         "problem.yaml": FILES["problem.yaml"].replace("scoring", "interactive"),

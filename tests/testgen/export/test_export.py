@@ -27,6 +27,7 @@ def files_in(folder):
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format_name", FORMATS)
 def test_read_back_every_example_has_the_same_score(echo, tmp_path, sandbox, format_name):
     problem = load_problem(echo())
@@ -40,6 +41,7 @@ def test_read_back_every_example_has_the_same_score(echo, tmp_path, sandbox, for
     assert {name: report.score for name, report in reports.items()} == SCORES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format_name", FORMATS)
 @pytest.mark.parametrize("problem_id", bundled_ids())
 def test_bundled_problem_keeps_its_data_points_and_checker(tmp_path, sandbox, problem_id, format_name):

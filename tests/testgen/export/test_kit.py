@@ -74,6 +74,7 @@ def test_generic_starter_once_filled_in_passes_in_any_locale(echo, tmp_path, san
     assert grade(load_problem(kit), load_program(starter), sandbox).score == 100
 
 
+@pytest.mark.slow
 def test_generic_cpp_starter_compiles(echo, tmp_path, sandbox):
     require("g++")
     write_kit(load_problem(echo()), tmp_path / "kit")
@@ -102,6 +103,7 @@ def test_a_checker_program_travels_with_the_kit(echo, tmp_path, sandbox):
     assert [grade(kit, program, sandbox).verdict for program in programs] == ["AC", "WA"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem_id", bundled_ids())
 def test_bundled_kit_from_zip_to_verdict(tmp_path, problem_id):
     problem = load_problem(problem_id)

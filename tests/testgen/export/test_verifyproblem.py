@@ -1,6 +1,8 @@
 """problemtools, the reference tool of the format, accepts our legacy exports and gives the same scores."""
 
+import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -11,11 +13,20 @@ from judge.formats.icpc import read_examples
 from judge.grading import grade
 from judge.grading.overrides import Overrides, apply_overrides
 from testgen.export import export_problem
-from tests.support import require
+from tests.support import require, write_tree
+
+pytestmark = [pytest.mark.slow, pytest.mark.early]
 
 pytest.importorskip("problemtools")
 
 TIME_LIMIT = 30
+# problemtools starts the checker some ninety times, and PyPy starts slowly. So only validators and
+# submissions run on its usual PyPy here; test_standalone_checker.py tries the checker on both.
+PYTHON = f"""case $1 in
+*/checker.py) exec {shlex.quote(sys.executable)} -I -S "$@" ;;
+*) exec pypy3 "$@" ;;
+esac
+"""
 
 
 def verify(problem, folder, *options):
@@ -24,7 +35,11 @@ def verify(problem, folder, *options):
     export_problem(problem, "icpc-legacy", folder)
     argv = [sys.executable, "-m", "problemtools.verifyproblem", folder, "-t", str(TIME_LIMIT), "-j", "2"]
     argv += [*options, "-p", "config", "data", "submissions"]
-    done = subprocess.run(argv, capture_output=True, text=True, timeout=1200)
+    config = folder.with_name("config")
+    languages = f"""python3: {{run: '/bin/sh "{config}/python.sh" "{{mainfile}}"'}}"""
+    write_tree(config, {"python.sh": PYTHON, "problemtools/languages.yaml": languages})
+    env = {**os.environ, "XDG_CONFIG_HOME": str(config)}
+    done = subprocess.run(argv, env=env, capture_output=True, text=True, timeout=1200)
     log = done.stdout + done.stderr
     assert done.returncode == 0 and " 0 errors" in log, log
     return {

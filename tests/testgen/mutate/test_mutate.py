@@ -22,6 +22,7 @@ def outcome_with(strength, text):
     return next(each for each in strength.outcomes if f"\n+{text}\n" in f"{each.subject.diff}\n")
 
 
+@pytest.mark.slow
 def test_offered_tests_kill_the_survivors(tmp_path):
     package = write_package(tmp_path, files={"submissions/wrong_answer/first.py": FIRST_SEEN})
     weak = testgen("mutate", package, "--rounds", "20", "--out", tmp_path / "offered")
@@ -40,6 +41,7 @@ def test_offered_tests_kill_the_survivors(tmp_path):
     assert mended.returncode == 0 and "0 survived" in mended.stdout
 
 
+@pytest.mark.slow
 def test_equivalent_slow_and_endless_mutants_are_not_killed(tmp_path, sandbox):
     extra = "items.sort()\nwhile items:\n    items.pop()\n"
     files = {"submissions/accepted/mode.py": SOLUTION + extra}
@@ -51,6 +53,7 @@ def test_equivalent_slow_and_endless_mutants_are_not_killed(tmp_path, sandbox):
     assert not strength.falls_short
 
 
+@pytest.mark.slow
 def test_a_sample_kills_only_where_it_costs_something(tmp_path, sandbox):
     files = {**data_files("data/sample/1", [9, 2]), "submissions/wrong_answer/first.py": FIRST_SEEN}
     package = write_package(tmp_path, files=files)
@@ -60,6 +63,7 @@ def test_a_sample_kills_only_where_it_costs_something(tmp_path, sandbox):
     assert measured(package, sandbox).outcomes[-1].failure.case.name == "sample/1"
 
 
+@pytest.mark.slow
 def test_varied_tests_reach_what_the_generator_never_makes(tmp_path, sandbox):
     files = {"submissions/wrong_answer/unsigned.py": SOLUTION.replace("int(word)", "abs(int(word))")}
     problem = open_problem(write_package(tmp_path, STRONG, files), sandbox)
@@ -67,6 +71,7 @@ def test_varied_tests_reach_what_the_generator_never_makes(tmp_path, sandbox):
     assert outcome.fate is Fate.SURVIVED and b"-1" in outcome.failure.case.input.read()
 
 
+@pytest.mark.slow
 def test_wrong_submission_that_passes_everything_fails_the_data(tmp_path):
     files = {"submissions/wrong_answer/right.py": SOLUTION, "submissions/time_limit_exceeded/x.py": SOLUTION}
     done = testgen("mutate", write_package(tmp_path, STRONG, files), "--rounds", "4")
@@ -74,6 +79,7 @@ def test_wrong_submission_that_passes_everything_fails_the_data(tmp_path):
     assert "wrong_answer/right.py is meant to be wrong, but passes every test" in done.stdout
 
 
+@pytest.mark.slow
 def test_tests_too_large_for_the_solution_kill_no_mutant(tmp_path, sandbox):
     slow = SOLUTION + "while len(items) > 3:  # pragma: no mutate\n    pass\n"
     files = {"submissions/accepted/mode.py": slow, "generators/plan.yaml": None}
@@ -83,6 +89,7 @@ def test_tests_too_large_for_the_solution_kill_no_mutant(tmp_path, sandbox):
     assert {each.failure.case.name for each in strength.having(Fate.KILLED)} == {"secret/1", "secret/2"}
 
 
+@pytest.mark.slow
 def test_plain_folder_and_a_solution_of_several_files(tmp_path):
     files = {
         **data_files("tests/1", [4, 7, 7]),

@@ -228,6 +228,7 @@ def random_grid(rng):
     return [[height, width], *(["".join(rng.choices(".#", k=width))] for _ in range(height))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("generate", "read"),
     [

@@ -63,6 +63,7 @@ def test_a_sound_package_has_no_findings(verify):
     assert "secret: 1=a 2=b" in lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -102,6 +103,7 @@ def test_failures(verify, changes, message):
     assert verification.exit_status == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -124,6 +126,7 @@ def test_a_crashing_checker_is_a_judge_error(verify):
     assert verify({"output_validator/check.py": "1 / 0"}).exit_status == 3
 
 
+@pytest.mark.slow
 def test_thin_margins_are_warnings(verify):
     slow = {
         "submissions/accepted/slow.py": burning(0.3),
@@ -139,6 +142,7 @@ def test_thin_margins_are_warnings(verify):
     assert "infers: none, as 1 s would" in summarise(verification)
 
 
+@pytest.mark.slow
 def test_time_scale_moves_the_limit_and_not_the_inferred_one(verify):
     slow = {"submissions/accepted/slow.py": burning(0.22), **limited("time_limit: 0.1, time_resolution: 0.1")}
     assert verify(slow).exit_status == 1
@@ -146,11 +150,13 @@ def test_time_scale_moves_the_limit_and_not_the_inferred_one(verify):
     assert (scaled.findings, scaled.timing.inferred) == ((), 0.1)
 
 
+@pytest.mark.slow
 def test_a_private_set_is_held_to_its_own_seed(built, tmp_path, sandbox):
     build_package(built, sandbox, seed="private", out=tmp_path / "private")
     assert verify_package(tmp_path / "private", sandbox).findings == ()
 
 
+@pytest.mark.slow
 def test_a_generator_that_ignores_its_seed_is_found(tmp_path, sandbox):
     unseeded = {"generators/gen.py": "import random\nprint(random.getrandbits(60))"}
     package = build_package(write_package(tmp_path / "sum", unseeded), sandbox).folder

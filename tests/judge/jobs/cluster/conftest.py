@@ -3,7 +3,8 @@ from contextlib import closing
 import pytest
 from redis import Redis
 
-from benchmarks.cluster_rig import Rig
+from tests.judge.jobs.cluster.contests import customized
+from tests.judge.jobs.cluster.forking import ForkingRig
 from tests.support import require
 
 
@@ -16,7 +17,8 @@ def no_broker_of_the_users(monkeypatch):
 @pytest.fixture
 def rig(tmp_path):
     require("redis-server")
-    with Rig(tmp_path / "rig") as started:
+    with ForkingRig(tmp_path / "rig") as started:
+        started.env = customized(tmp_path / "timing")
         yield started
     for child in started.children:
         assert "Traceback" not in child.output and "internal error" not in child.output, child.output

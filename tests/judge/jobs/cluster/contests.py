@@ -1,11 +1,36 @@
 """Contests that last long enough to be disturbed, and what they should end in."""
 
+import os
 import sqlite3
 from dataclasses import replace
 
+from judge.base.cache import cache_folder
 from judge.jobs import codec
+from judge.jobs.cluster.registry import registered_workers
 from judge.model import Report
 from tests.judge.contest.contests import HALF, RIGHT, Contest
+from tests.support import ROOT, write_tree
+
+
+def customized(folder, silence=None, code=""):
+    """The environment of a `judge` with quick heartbeats, that runs `code` first."""
+    lines = [code, "from judge.jobs.cluster import timing", "timing.HEARTBEAT_SECONDS = 0.1"]
+    if silence:
+        lines.append(f"timing.SILENCE_SECONDS = {silence}")
+    write_tree(folder, {"sitecustomize.py": "\n".join(lines)})
+    return {"PYTHONPATH": os.pathsep.join(map(str, (folder, ROOT)))}
+
+
+def wrong_clock(offset):
+    """Code for `customized`. It must run before Dramatiq is imported, so not in a forked process."""
+    return f"import time\nreal = time.time\ntime.time = lambda: real() + {offset}"
+
+
+def empty_cache(folder):
+    """The environment of a worker that has fetched nothing yet. It shares only its measured speed."""
+    (folder / "judgebox").mkdir(parents=True)
+    (folder / "judgebox/values-speeds").symlink_to(cache_folder("values-speeds"))
+    return {"XDG_CACHE_HOME": str(folder)}
 
 
 def napping(seconds, source=RIGHT):
@@ -13,7 +38,7 @@ def napping(seconds, source=RIGHT):
     return f"import time\ntime.sleep({seconds / 2})\n{source}"
 
 
-def slow_class(root, students=8, seconds=0.4):
+def slow_class(root, students, seconds=0.2):
     sources = {f"s{n}.py": napping(seconds, HALF if n % 2 else RIGHT) + f"# {n}\n" for n in range(students)}
     return Contest(root, sources)
 
@@ -27,9 +52,9 @@ def finish(grader, status=0):
     return grader.output
 
 
-def held(redis):
-    """Dramatiq's keys for the slots that hold a job."""
-    return set(redis.keys("*__acks__*"))
+def busy(redis):
+    """The names of the workers that hold a job."""
+    return {worker.name for worker in registered_workers(redis) if worker.is_busy}
 
 
 def stored(contest):

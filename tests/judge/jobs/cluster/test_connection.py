@@ -12,7 +12,7 @@ from redis import ResponseError
 from judge.base.errors import InputError
 from judge.jobs.cluster.connection import parse
 from tests.judge.contest.contests import RIGHT, Contest
-from tests.judge.jobs.cluster.contests import finish, start_grader
+from tests.judge.jobs.cluster.contests import customized, finish, start_grader, wrong_clock
 from tests.support import judge, require, write_tree
 
 PASSWORD = "s3cr3t/w@rd#"
@@ -39,7 +39,9 @@ def test_a_password_works_and_is_shown_to_no_one(rig, contest):
     assert "needs another user or password" in finish(rig.judge("worker"), status=2)
 
     rig.url = rig.url.replace("s3cr3t-not", quote(PASSWORD, safe="")) + "/3"
+    rig.forks = False
     worker = rig.worker("a", "--broker", rig.url)
+    rig.forks = True
     write_tree(contest.submissions, {"ann.py": SNOOP.replace("WORKER", str(worker.process.pid))})
     finish(start_grader(rig, contest))
     assert contest.totals() == {"ann": "100"}
@@ -109,7 +111,15 @@ def test_a_worker_refuses_to_start(rig, redis, arguments, env, complaint):
     assert not redis.keys("*")
 
 
+@pytest.mark.parametrize(("offset", "said"), [(-60, "behind"), (60, "ahead of")])
+def test_a_worker_whose_clock_is_wrong_says_so_and_takes_no_job(rig, redis, tmp_path, offset, said):
+    worker = rig.judge("worker", "-j", 1, env=customized(tmp_path / "clock", code=wrong_clock(offset)))
+    assert f"s {said} the broker's" in finish(worker, status=3)
+    assert not redis.keys("*")
+
+
 def test_without_the_extra_both_commands_name_it(rig, server, contest, tmp_path):
+    rig.forks = False
     hiding = write_tree(tmp_path / "bare", {"sitecustomize.py": "import sys\nsys.modules['redis'] = None\n"})
     for command in (contest.arguments(), ["worker"]):
         assert "extra `cluster`" in finish(rig.judge(*command, env={"PYTHONPATH": str(hiding)}), status=2)

@@ -3,7 +3,6 @@
 import random
 import re
 import shutil
-import time
 
 from benchmarks.cluster_rig import eventually
 from judge.base.blob import CHUNK_BYTES, Blob
@@ -11,8 +10,10 @@ from tests.judge.contest.contests import HALF, RIGHT, SUM, Contest
 from tests.judge.formats.packages import ECHO, icpc, pairs
 from tests.judge.jobs.cluster.contests import (
     assert_as_local,
+    busy,
+    empty_cache,
     finish,
-    held,
+    napping,
     slow_class,
     start_grader,
     stored,
@@ -57,7 +58,9 @@ def test_the_store_and_gradebook_are_the_local_ones(rig, redis, tmp_path):
     finish(start_grader(rig, contest, "--rejudge"))
     assert_as_local(contest)
     assert not redis.keys("*:run:*")
-    assert all(redis.ttl(key) != -1 for key in redis.keys("*"))
+    eventually(
+        lambda: len([key for key in redis.keys("*") if redis.ttl(key) == -1]) == 1
+    )  # Dramatiq's heartbeats
 
 
 def test_large_data_travels_in_chunks_and_once(rig, redis, tmp_path):
@@ -65,12 +68,12 @@ def test_large_data_travels_in_chunks_and_once(rig, redis, tmp_path):
     counts = "import sys\nprint(len(sys.stdin.read()))\n"
     problems = {"size": {"1.in": data, "1.ans": f"{len(data)}\n", "2.in": "", "2.ans": "0\n"}}
     contest = Contest(tmp_path, {f"s{n}.py": f"{counts}# {n}\n" for n in range(4)}, problems)
-    rig.worker("a", "-j", 2, env={"XDG_CACHE_HOME": str(tmp_path / "worker")})
+    rig.worker("a", "-j", 2, env=empty_cache(tmp_path / "worker"))
     for options in ((), ("--rejudge",)):
         finish(start_grader(rig, contest, *options))
         assert set(contest.totals().values()) == {"100"}
     digest = Blob(data.encode()).digest()
-    assert redis.hget(f"judgebox:1:content:{digest}", "chunks") == b"5"
+    assert redis.hget(f"judgebox:2:content:{digest}", "chunks") == b"5"
     assert (tmp_path / "worker/judgebox/contents" / digest).read_text() == data
     traffic = redis.info("stats")
     assert len(data) < traffic["total_net_input_bytes"] < 1.5 * len(data)
@@ -78,10 +81,10 @@ def test_large_data_travels_in_chunks_and_once(rig, redis, tmp_path):
 
 
 def test_workers_need_none_of_the_graders_files(rig, redis, tmp_path):
-    contest = slow_class(tmp_path, 1, seconds=3)
-    rig.worker("a", env={"XDG_CACHE_HOME": str(tmp_path / "worker")})
+    contest = slow_class(tmp_path, 1, seconds=1)
+    rig.worker("a", env=empty_cache(tmp_path / "worker"))
     grader = start_grader(rig, contest)
-    eventually(lambda: held(redis))
+    eventually(lambda: busy(redis))
     shutil.rmtree(contest.problems[0])
     shutil.rmtree(contest.submissions)
     finish(grader)
@@ -99,17 +102,15 @@ def test_two_graders_share_a_broker_and_its_workers(rig, redis, tmp_path):
     assert same[0].totals() != same[1].totals()
 
 
-def test_a_slot_holds_one_job_whatever_the_languages(rig, redis, tmp_path):
+def test_a_busy_worker_leaves_other_jobs_to_others_whatever_the_languages(rig, redis, tmp_path):
     require("gcc")
-    contest = slow_class(tmp_path, 3)
-    write_tree(contest.submissions, {"c.c": C_SUM, "z.c": f"{C_SUM}\n"})
-    rig.worker("a")
-    grader, counts = start_grader(rig, contest), set()
-    while grader.process.poll() is None:
-        counts.add(len(redis.sunion(keys)) if (keys := held(redis)) else 0)
-        time.sleep(0.02)
-    finish(grader)
-    assert counts == {0, 1}
+    contest = Contest(tmp_path, {"a.py": napping(30), "b.py": RIGHT, "c.c": C_SUM, "d.py": HALF})
+    rig.worker("busy")
+    start_grader(rig, contest)
+    eventually(lambda: busy(redis))
+    rig.worker("free")
+    eventually(lambda: stored(contest) >= 3)
+    assert workers(contest) == ["free"] * 3
 
 
 def test_a_language_without_a_worker_holds_up_no_other(rig, redis, tmp_path):

@@ -1,0 +1,75 @@
+"""All that testgen may take from judge, beside the public API, `judge.base` and the shared options.
+
+It is the joint between the two packages, and no part of the public API.
+"""
+
+from typing import TYPE_CHECKING
+
+from judge.base.lazy import lazy_names
+from judge.checkers.validators import ValidatorRunner
+from judge.formats import read_problem
+from judge.formats.catalog import locate_problem
+from judge.formats.icpc.materials import check_settings
+from judge.formats.textfiles import clean_file
+from judge.grading import judge_case, run_solution
+from judge.grading.failures import explain_compile_log, judge_run
+from judge.grading.opening import load_with_time_limit
+from judge.grading.overrides import apply_overrides
+from judge.grading.tasks.batch import check_output
+from judge.languages import Executable, build, detect_language, find_toolchain
+from judge.languages.definitions import counts_as
+from judge.languages.loading import load_trusted_program
+from judge.languages.preparing import prepare_program
+from judge.model import TOOL_LIMITS, Aggregation, Case, Group, InputValidator, Judgement
+from judge.model.expectations import Example, unmet_expectations
+from judge.report.terminal import explain, paint
+from judge.sandbox import Profile, Sandbox
+from judge.sandbox.warm import with_fork_servers
+
+if TYPE_CHECKING:
+    from judge.formats.exporting import WRITERS, export_problem
+    from judge.formats.plain.kit import write_kit
+else:
+    # Only two commands need the writers, which are slow to import.
+    __getattr__ = lazy_names(
+        __name__,
+        {"judge.formats.exporting": "WRITERS export_problem", "judge.formats.plain.kit": "write_kit"},
+    )
+
+__all__ = [
+    "TOOL_LIMITS",
+    "WRITERS",
+    "Aggregation",
+    "Case",
+    "Example",
+    "Executable",
+    "Group",
+    "InputValidator",
+    "Judgement",
+    "Profile",
+    "Sandbox",
+    "ValidatorRunner",
+    "apply_overrides",
+    "build",
+    "check_output",
+    "check_settings",
+    "clean_file",
+    "counts_as",
+    "detect_language",
+    "explain",
+    "explain_compile_log",
+    "export_problem",
+    "find_toolchain",
+    "judge_case",
+    "judge_run",
+    "load_trusted_program",
+    "load_with_time_limit",
+    "locate_problem",
+    "paint",
+    "prepare_program",
+    "read_problem",
+    "run_solution",
+    "unmet_expectations",
+    "with_fork_servers",
+    "write_kit",
+]

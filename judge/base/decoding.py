@@ -1,0 +1,61 @@
+"""Bytes into text, for users' sources, rosters, settings and the names in their zips."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.base.errors import InputError
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
+# The last of each list is taken where none fits.
+WINDOWS_CODE_PAGES = (*_EAST_ASIAN, "cp1250", "cp1251", "cp1258", "cp1252")
+DOS_CODE_PAGES = (*_EAST_ASIAN, "cp437")
+_WORD_BEYOND_ASCII = re.compile(rb"(?:(?<![A-Za-z])[A-Za-z]++)?[\x80-\xff][0-9@-~\x80-\xff]*")
+
+
+class Decoded(NamedTuple):
+    text: str
+    guess: str | None = None
+    """The code page, if it had to be guessed."""
+
+    def notices(self, name: str) -> tuple[str, ...]:
+        return guess_notices(name, self.guess)
+
+
+def guess_notices(name: str, guess: str | None) -> tuple[str, ...]:
+    advice = "if that is wrong, give --encoding NAME"
+    return (f"{name} is not UTF-8, and was read as {guess}; {advice}",) if guess else ()
+
+
+def decode(
+    data: bytes, name: str, encoding: str | None = None, code_pages: Sequence[str] = WINDOWS_CODE_PAGES
+) -> Decoded:
+    """`encoding` takes the place of a guess. Unicode is no guess, so a class may mix it with a code page."""
+    import chardet
+
+    among = (*_UNICODE, *code_pages)
+    # ASCII says nothing of a code page, and a program's worth of it drowns a short literal. UTF-16 needs all.
+    # Between spaces, Chinese names would pass for Korean words.
+    telling = data if b"\0" in data else b",".join(_WORD_BEYOND_ASCII.findall(data))
+    found = chardet.detect(
+        telling,
+        max_bytes=len(telling) + 1,
+        include_encodings=among,
+        no_match_encoding=code_pages[-1],
+        compat_names=False,
+    )
+    is_unicode = found["encoding"] in _UNICODE
+    codec = (None if is_unicode else encoding) or found["encoding"] or "utf-8"
+    if not encoding and codec not in _UNICODE:
+        return Decoded(data.decode(codec, "replace"), codec)
+    return decode_as(data, name, codec)
+
+
+def decode_as(data: bytes, name: str, encoding: str) -> Decoded:
+    try:
+        return Decoded(data.decode(encoding))
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f"{name}: not text in a known encoding: cannot be read as {encoding} ({error})"
+        ) from error

@@ -1,0 +1,49 @@
+"""Running input validators, in the sandbox."""
+
+from collections.abc import Sequence
+
+from judge.base.text import one_line, printable
+from judge.checkers.conventions import as_text
+from judge.checkers.programs import build_tool, fault_of, own_files
+from judge.languages import Executable
+from judge.model import TOOL_LIMITS, Case, InputValidator
+from judge.sandbox import Profile, RunResult, Sandbox
+
+_SHOWN_CHARACTERS = 400
+
+
+class ValidatorRunner:
+    """Builds each validator when it is first needed. Threads may share it."""
+
+    def __init__(
+        self, validators: Sequence[InputValidator], sandbox: Sandbox, *, static: bool = False
+    ) -> None:
+        self._validators, self._sandbox, self._static = validators, sandbox, static
+        self._built: dict[int, Executable] = {}
+
+    def complaint(self, case: Case) -> str | None:
+        """The first complaint about the case's input; None if every validator accepts it."""
+        for index, validator in enumerate(self._validators):
+            if index not in self._built:
+                self._built[index] = build_tool(validator.program, self._sandbox, static=self._static)
+            own = case.validator_args.get(validator.name, case.validator_args.get("*", ()))
+            command = self._built[index].command(
+                TOOL_LIMITS,
+                args=(*own, *case.args) if validator.takes_arguments else (),
+                profile=Profile.TOOL,
+                stdin=case.input,
+                files={**own_files(validator.program), **case.files},
+            )
+            run = self._sandbox.run(command)
+            if run.exit_code not in validator.valid_statuses or run.limit:
+                return f"{validator.name}: {one_line(_cause(validator, run))[:_SHOWN_CHARACTERS]}"
+        return None
+
+
+def _cause(validator: InputValidator, run: RunResult) -> str:
+    said = printable(run.stderr).strip() or printable(as_text(run.stdout)).strip()
+    lines = said.splitlines()[-1:] if said.startswith("Traceback") else said.splitlines()[:3]
+    if lines and run.exit_code and not run.limit:
+        return "; ".join(lines)
+    valid = " or ".join(map(str, validator.valid_statuses))
+    return fault_of(run) or f"ended with exit status {run.exit_code}, not {valid}"

@@ -1,0 +1,29 @@
+"""What each format's folder tells the rest of judgebox."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+def never(folder: Path, encoding: str | None) -> bool:
+    return False
+
+
+class Format(NamedTuple):
+    """Functions are given as `module:name`, so that a command imports only those that it needs."""
+
+    config_files: tuple[str, ...]
+    """A folder that holds one of these is a problem of its own."""
+    recognises: Callable[[Path], bool]
+    """Whether the folder surely is in this format."""
+    reader: str
+    """Takes the folder, the problem's id, and `--encoding`. Returns the Problem."""
+    writers: Mapping[str, str]
+    """By the name that `testgen export` takes. Each takes a Problem, and returns a Bundle."""
+    resembles: Callable[[Path, str | None], bool] = never
+    """Asked, with `--encoding`, only if no format recognises the folder: for a name such as config.yaml."""
+
+
+def holds(folder: Path, *names: str) -> bool:
+    return any(os.path.lexists(folder / name) for name in names)

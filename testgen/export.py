@@ -1,0 +1,7 @@
+"""`testgen export`. The writers live beside the readers, in `judge.formats`."""
+
+from judge.authoring import WRITERS, export_problem
+
+__all__ = ["FORMATS", "export_problem"]
+
+FORMATS = WRITERS

@@ -1,0 +1,2 @@
+name: Checked sum
+validation: custom

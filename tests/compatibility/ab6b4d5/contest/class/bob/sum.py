@@ -1,0 +1,2 @@
+from adding import add
+print(add(*map(int, input().split())))  # é

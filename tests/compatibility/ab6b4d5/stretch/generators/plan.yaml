@@ -1,0 +1,23 @@
+version: 1
+seed: 1
+solution: submissions/accepted/fast.py # writes the answers
+naive: submissions/accepted/naive.py # must agree, wherever it can finish
+naive_seconds: 1
+
+# One line for each test: a generator in this folder with its arguments, or the input itself.
+tests:
+  sample/1: {input: "5\n2 -3 4 -1 2", answer: "5"}
+  secret/1-small/01-one-number: {input: "1\n-7"}
+  secret/1-small/02-all-negative: lists.py n=8 high=-1
+  secret/1-small/03-all-positive: lists.py n=8 low=1
+  secret/1-small/04-mixed: lists.py n=8
+  secret/2-large/05-mixed: lists.py n=12
+  secret/2-large/06-greatest-sum: lists.py n=12 low=10^9
+  invalid_input/empty-list: {input: "0\n\n"}
+  invalid_input/too-few-numbers: {input: "3\n1 2"}
+
+# Fresh inputs for `testgen stress` and `testgen mutate`, from tiny to larger.
+stress:
+  - lists.py n=2 low=-2 high=2
+  - lists.py n=6 low=-5 high=5
+  - lists.py n=8
