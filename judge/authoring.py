@@ -11,6 +11,7 @@ from judge.formats import read_problem
 from judge.formats.catalog import locate_problem
 from judge.formats.icpc.materials import check_settings
 from judge.formats.textfiles import clean_file
+from judge.formats.tree import MAX_DEPTH
 from judge.grading import judge_case, run_solution
 from judge.grading.failures import explain_compile_log, judge_run
 from judge.grading.opening import load_with_time_limit
@@ -37,6 +38,7 @@ else:
     )
 
 __all__ = [
+    "MAX_DEPTH",
     "TOOL_LIMITS",
     "WRITERS",
     "Aggregation",

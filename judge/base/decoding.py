@@ -45,11 +45,12 @@ def decode(
         no_match_encoding=code_pages[-1],
         compat_names=False,
     )
-    is_unicode = found["encoding"] in _UNICODE
-    codec = (None if is_unicode else encoding) or found["encoding"] or "utf-8"
-    if not encoding and codec not in _UNICODE:
-        return Decoded(data.decode(codec, "replace"), codec)
-    return decode_as(data, name, codec)
+    codec = found["encoding"]
+    if codec in _UNICODE:
+        return decode_as(data, name, codec)
+    if encoding or not codec:
+        return decode_as(data, name, encoding or "utf-8")
+    return Decoded(data.decode(codec, "replace"), codec)
 
 
 def decode_as(data: bytes, name: str, encoding: str) -> Decoded:

@@ -21,7 +21,7 @@ from judge.languages import Executable, build, get_language
 from judge.model import Case, Checker, Interactor, Judgement, Problem, Program, Verdict
 from judge.sandbox import Command, Limit, Profile, RunResult, Sandbox
 
-_SHOWN_LINES, _SHOWN_CHARACTERS = 30, 400
+_SHOWN_LINES, SHOWN_CHARACTERS = 30, 400
 _OVER = {
     Limit.CPU: "ran out of time",
     Limit.WALL: "hung",
@@ -109,5 +109,5 @@ def fault_of(run: RunResult, program: Program | None = None) -> str | None:
 
 def _excerpt(texts: Iterable[str]) -> tuple[str, ...]:
     lines = [line for text in texts for line in text.splitlines() if line.strip()]
-    shown = [printable(line[:_SHOWN_CHARACTERS]) for line in lines[:_SHOWN_LINES]]
+    shown = [printable(line[:SHOWN_CHARACTERS]) for line in lines[:_SHOWN_LINES]]
     return (*shown, "...") if len(lines) > _SHOWN_LINES else tuple(shown)

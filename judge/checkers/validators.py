@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from judge.base.text import one_line, printable
 from judge.checkers.conventions import as_text
-from judge.checkers.programs import build_tool, fault_of, own_files
+from judge.checkers.programs import SHOWN_CHARACTERS, build_tool, fault_of, own_files
 from judge.languages import Executable
 from judge.model import TOOL_LIMITS, Case, InputValidator
 from judge.sandbox import Profile, RunResult, Sandbox
-
-_SHOWN_CHARACTERS = 400
 
 
 class ValidatorRunner:
@@ -36,7 +34,7 @@ class ValidatorRunner:
             )
             run = self._sandbox.run(command)
             if run.exit_code not in validator.valid_statuses or run.limit:
-                return f"{validator.name}: {one_line(_cause(validator, run))[:_SHOWN_CHARACTERS]}"
+                return f"{validator.name}: {one_line(_cause(validator, run))[:SHOWN_CHARACTERS]}"
         return None
 
 

@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from judge.authoring import MAX_DEPTH
 from judge.base.blob import Blob
 from judge.base.errors import PackageError
 from judge.base.junk import is_ignored
 
-MAX_DEPTH = 32
 KEPT_FOLDER = ".replaced"
 """Where a hand-made file goes when a build needs its name. The package format ignores dot files."""
 _WORK_PREFIX = ".testgen-update-"
