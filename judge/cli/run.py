@@ -78,6 +78,7 @@ def _judge(
             on_case=lambda case: advance(case.name, paint(f"{case.verdict:<3}", case.verdict, sys.stderr)),
         )
     report = replace(report, cases=tuple(case for case in report.cases if case.name in selected))
+    print_notices(report.notices)
     if args.json:
         print(json.dumps(report_as_json(report, (*problem.notices, *program.notices))), flush=True)
     else:

@@ -44,6 +44,7 @@ class Cell:
     """For each of the problem's cases, if any was run."""
     source: str = ""
     """A digest of the text, whatever the file's name. Empty for a blank file."""
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,12 @@ class Gradebook:
             for language, names in self.toolchains.items()
             if len(names) > 1
         ]
-        return [*self.cohort.notices, *mixed]
+        concerned = defaultdict(list)
+        for student, problem, cell in self.cells():
+            for notice in cell.notices:
+                concerned[problem, notice].append(student)
+        in_grading = (f"{problem} ({_some(who)}): {notice}" for (problem, notice), who in concerned.items())
+        return [*self.cohort.notices, *mixed, *in_grading]
 
     @property
     def exit_status(self) -> ExitStatus:
@@ -145,10 +151,8 @@ def _cell(book: Gradebook, schedule: Schedule, student: Student, problem: Proble
     if doubt := work.doubts.get(problem.id) or schedule.unreadable.get(place):
         return Cell(UNDECIDED, None, doubt)
     if (grading := schedule.gradings.get(place)) is None:
-        others = [skipped.file for skipped in work.skipped[:3]] + ["..."] * (len(work.skipped) > 3)
-        return Cell(
-            MISSING, Fraction(0), f"{MISSING} (not graded: {', '.join(others)})" if others else MISSING
-        )
+        others = _some([skipped.file for skipped in work.skipped])
+        return Cell(MISSING, Fraction(0), f"{MISSING} (not graded: {others})" if others else MISSING)
     file = work.submissions[problem.id].main.shown
     if grading.result is None:
         return Cell(Verdict.JE, None, "JE, no result came back", file)
@@ -157,7 +161,12 @@ def _cell(book: Gradebook, schedule: Schedule, student: Student, problem: Proble
         book.toolchains[report.language].add(report.toolchain)
     score = None if report.verdict is Verdict.JE else report.score
     source = _source_digest(book.store.program(grading.program))
-    return Cell(report.verdict, score, _note(report), file, grading, _marks(problem, report), source)
+    marks = _marks(problem, report)
+    return Cell(report.verdict, score, _note(report), file, grading, marks, source, report.notices)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join([*names[:3], *["..."] * (len(names) > 3)])
 
 
 def _note(report: Report) -> str:

@@ -42,6 +42,7 @@ def judge_case(
         judgement.message,
         judgement.details,
         rerun,
+        judgement.notices,
     )
     return result, run.stdout
 

@@ -63,7 +63,9 @@ def grade(
         if sandbox.closed:
             raise
         return report(Verdict.JE, Fraction(0), cases=results, message=str(error))
-    return report(verdict, score, cases=results, groups=groups, compile_log=executable.log)
+    in_building = (notice for notice in prepared.notices if notice not in program.notices)
+    notices = tuple(dict.fromkeys((*in_building, *(notice for each in results for notice in each.notices))))
+    return report(verdict, score, cases=results, groups=groups, compile_log=executable.log, notices=notices)
 
 
 def _judge(problem: Problem, executable: Executable, sandbox: Sandbox, case: Case) -> CaseResult:

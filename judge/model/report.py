@@ -30,6 +30,8 @@ class Judgement:
     """The part of the case's score that was earned, if the checker gave one."""
     points: Fraction | None = None
     """The score itself, if the checker gave one."""
+    notices: tuple[str, ...] = ()
+    """A guess that this verdict rests on. Like the message, it quotes neither test data nor output."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class CaseResult:
     """As in Judgement: may quote secret data."""
     rerun: bool = False
     """The first run was too close to call, and these figures are of a second run, alone."""
+    notices: tuple[str, ...] = ()
+    """As in Judgement."""
 
 
 @dataclass(frozen=True)
@@ -73,3 +77,5 @@ class Report:
     toolchain: str = ""
     message: str = ""
     """The cause of a JE that belongs to no single case."""
+    notices: tuple[str, ...] = ()
+    """The guesses that were made in building the program and in judging its cases, each once."""

@@ -19,7 +19,7 @@ def report_as_json(report: Report, notices: Iterable[str] = ()) -> dict[str, Any
         "sandbox": report.sandbox,
         **_outcome(report),
         "message": report.message,
-        "notices": list(dict.fromkeys(notices)),
+        "notices": list(dict.fromkeys((*notices, *report.notices))),
         "compile_log": report.compile_log,
         "groups": [{"name": group.name, **_outcome(group)} for group in report.groups],
         "cases": [_case(case) for case in report.cases],
