@@ -2,32 +2,26 @@
 
 import argparse
 import importlib
-import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
 
 from judge.base.errors import ExitStatus, JudgeboxError
+from judge.base.streams import flush_stdout, guard_streams
 
 
 def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequence[str] | None) -> int:
     """Command `x` is the module `<name>.cli.x`, with `add_arguments(parser)` and `run(args) -> int`."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    guard_streams()
     try:
         args = _parser(name, summary, commands, arguments).parse_args(arguments)
         status = int(args.run(args))
-        sys.stdout.flush()
+        flush_stdout()
     except KeyboardInterrupt:
         return _fail(name, "interrupted", ExitStatus.INTERRUPTED)
     except JudgeboxError as error:
         return _fail(name, str(error), error.exit_status)
-    except BrokenPipeError:
-        # The reader of our output has left; keep the interpreter from flushing into the closed pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return ExitStatus.INTERRUPTED
     except OSError as error:
         about_a_path = FileNotFoundError | FileExistsError | PermissionError
         is_users = isinstance(error, about_a_path | IsADirectoryError | NotADirectoryError)

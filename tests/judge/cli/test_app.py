@@ -1,0 +1,49 @@
+"""What all commands share: streams that nobody reads."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.judge.contest.contests import RIGHT, Contest
+
+
+def run_with(redirection, *arguments):
+    """Descriptor 0 starts as the writing end of a pipe whose reader has left."""
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = ["sh", "-c", f'exec "$@" {redirection}', "sh", sys.executable, *map(str, arguments)]
+    with open(writer) as abandoned:
+        return subprocess.run(command, stdin=abandoned, capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize("redirection", ["<&- >&- 2>&-", ">&0 2>&0", "2>/dev/full"])
+def test_a_dead_stream_costs_no_gradebook(tmp_path, redirection):
+    contest = Contest(tmp_path, {"an.py": RIGHT, "notes.txt": ""})
+    assert run_with(redirection, "-m", "judge", *contest.arguments("--time-limit", 20)).returncode == 0
+    assert contest.totals() == {"an": "100"}
+    assert contest.query("SELECT student FROM scores") == [("an",)]
+
+
+def test_output_that_is_lost_to_a_full_disk_is_reported_once_the_work_is_done(tmp_path):
+    contest = Contest(tmp_path, {"an.py": RIGHT})
+    done = run_with(">/dev/full", "-m", "judge", *contest.arguments("--time-limit", 20))
+    assert done.stderr.endswith("judge: cannot write to stdout: No space left on device\n")
+    assert (done.returncode, contest.totals()) == (3, {"an": "100"})
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2>&0"])
+def test_an_error_keeps_its_status_and_stays_out_of_stdout(redirection):
+    done = run_with(redirection, "-m", "judge", "show", "nowhere")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_no_file_takes_the_place_of_a_closed_stream():
+    code = "from judge.base.streams import *; guard_streams(); exit(os.open(os.devnull, os.O_RDONLY))"
+    assert run_with("<&- >&- 2>&-", "-c", code).returncode > 2
+
+
+def test_a_non_blocking_pipe_gets_all_of_the_text():
+    code = "from judge.base.streams import *; os.set_blocking(1, False); guard_streams(); print('x' * 10**6)"
+    assert len(run_with("", "-c", code).stdout) == 10**6 + 1
