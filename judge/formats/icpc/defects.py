@@ -8,6 +8,8 @@ from judge.formats.icpc.examples import unreadable_examples, unused_patterns
 from judge.formats.icpc.package import LEGACY, Package
 from judge.model import Defect, Problem
 
+_LICENSES = ("unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
+
 
 def find_defects(problem: Problem, package: Package) -> Iterator[Defect]:
     if not re.fullmatch("[a-z0-9]+", problem.id):
@@ -16,6 +18,8 @@ def find_defects(problem: Problem, package: Package) -> Iterator[Defect]:
         yield Defect("statement/", "there is no statement; write problem.en.md")
     if not problem.samples:
         yield Defect("data/sample/", "there is no sample", is_minor=True)
+    if package.config.get("license", "unknown") not in _LICENSES:
+        yield Defect(CONFIG, f"`license` must be one of: {', '.join(_LICENSES)}")
     if package.version != LEGACY:
         yield from _in_metadata(problem, package)
     for name, cause in unreadable_examples(package).items():

@@ -1,9 +1,11 @@
 """Test data as the legacy version lays it out: nested groups, set up by testdata.yaml."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from judge.base.text import one_line
 from judge.formats.icpc import CONFIG, schemas
 from judge.formats.icpc.data import Settings, case_names
 from judge.formats.icpc.package import LEGACY, Package, as_words, validator_arguments
@@ -15,6 +17,7 @@ GROUP_CONFIG = "testdata.yaml"
 _AGGREGATIONS = ("sum", "avg", "min", "max")
 _VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _GRADER_FLAGS = (*_AGGREGATIONS, *_VERDICT_MODES, "ignore_sample", "accept_if_any_accepted")
+_FORGIVING_FLAGS = ("always_accept", "ignore_sample", "accept_if_any_accepted")
 
 
 def read_legacy_data(package: Package) -> tuple[tuple[Case, ...], Group]:
@@ -27,7 +30,10 @@ def read_legacy_data(package: Package) -> tuple[tuple[Case, ...], Group]:
     sample = _read_group(package, data / SAMPLE, settings)
     secret = _read_group(package, data / "secret", settings)
     if not any(secret.cases()):
-        raise package.tree.error(data / "secret", "there are no test cases (NAME.in with NAME.ans)")
+        if package.scoring or not any(sample.cases()):
+            raise package.tree.error(data / "secret", "there are no test cases (NAME.in with NAME.ans)")
+        package.tree.notice("data/secret has no tests, so the samples alone give the score, as in DOMjudge")
+        return (), replace(sample, name=secret.name, max_score=Fraction(100))
     samples = tuple(replace(case, max_score=Fraction(0), reject_score=Fraction(0)) for case in sample.cases())
     if not package.scoring:
         return samples, replace(secret, max_score=Fraction(100))
@@ -62,19 +68,26 @@ def _settings(package: Package, folder: Path, inherited: Settings) -> Settings:
     for flag in _words(own.get("grader_flags")):
         if flag not in _GRADER_FLAGS:
             raise package.tree.error(path, f"grader_flags: unknown flag `{flag}`")
+        if flag in _FORGIVING_FLAGS and not package.scoring:
+            cause = "in a pass-fail problem every test must pass"
+            package.tree.notice(f"{package.tree.name_of(path)}: `{flag}` is not used: {cause}")
     return {**inherited, **own}
 
 
 def _read_group(package: Package, folder: Path, inherited: Settings) -> Group:
     settings = _settings(package, folder, inherited)
-    entries = package.entries(folder)
+    entries = package.tree.entries(folder)  # DOMjudge runs a test whatever its name.
     children: dict[str, Group | Case] = {}
     for base in case_names(package, folder, entries, answered=True):
         children[f"{base}\0"] = _read_case(package, folder, base, entries, settings)
     for name in (name for name, is_folder in entries.items() if is_folder):
         children[name] = _read_group(package, folder / name, settings)
     ordered = tuple(children[name] for name in sorted(children))
-    return _group(package, package.tree.name_of(folder).removeprefix("data/"), ordered, settings)
+    return _group(package, _name_of(package, folder), ordered, settings)
+
+
+def _name_of(package: Package, path: Path) -> str:
+    return one_line(package.tree.name_of(path).removeprefix("data/"))
 
 
 def _group(package: Package, name: str, children: tuple[Group | Case, ...], settings: Settings) -> Group:
@@ -103,15 +116,22 @@ def _read_case(package: Package, folder: Path, base: str, entries: Settings, set
 
     flags = settings.get("output_validator_flags")
     flags = flags.get("flags") if isinstance(flags, dict) else flags
-    words = [*_words(package.config.get("validator_flags")), *_words(flags)]
+    shared = tuple(_words(package.config.get("validator_flags")))
+    args = as_words(settings.get("output_validator_args", []))
     checker = package.checker(
-        (*words, *as_words(settings.get("output_validator_args", []))),
-        folder / GROUP_CONFIG if flags else CONFIG,
+        # BAPCtools copies the arguments into problem.yaml for DOMjudge, and leaves them where they were.
+        (*shared, *_words(flags), *(() if args == shared else args)),
+        folder / GROUP_CONFIG if flags or args else CONFIG,
     )
     flags = settings.get("input_validator_flags")
     arguments = {flags["name"]: _words(flags.get("flags"))} if isinstance(flags, dict) else _words(flags)
 
-    name = package.tree.name_of(folder / base).removeprefix("data/")
+    name = _name_of(package, folder / base)
+    if f"{base}.files" in entries or _has_own_arguments(package, folder / f"{base}.yaml", entries):
+        package.tree.notice(
+            "a test's own arguments (NAME.yaml) and files (NAME.files/) are not used: "
+            f"they need `problem_format_version: 2025-09` in {CONFIG}"
+        )
     scored_by_validator = package.scoring and "score" in package.types
     maximum = exact(settings.get("accept_score", 1) if package.scoring else 0)
     case = Case(
@@ -129,3 +149,9 @@ def _read_case(package: Package, folder: Path, base: str, entries: Settings, set
         description=annotation(".desc"),
     )
     return package.for_task(case)
+
+
+def _has_own_arguments(package: Package, path: Path, entries: Settings) -> bool:
+    if path.name not in entries or path.name == GROUP_CONFIG:
+        return False
+    return re.search(r"\b(output_validator_(args|flags)|args)\b", package.tree.text(path)) is not None

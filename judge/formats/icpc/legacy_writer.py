@@ -1,6 +1,6 @@
 """The legacy version of the ICPC problem package format, as Kattis and DOMjudge take it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
@@ -22,7 +22,8 @@ from judge.formats.writing.checkers import refuse_scores
 from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
 from judge.formats.writing.statements import pictures_of, statements_of, without_folders
 from judge.formats.writing.subtasks import Subtask, numbered, subtasks_of, total_of
-from judge.model import Aggregation, Batch, Case, Interactive, Problem
+from judge.languages import get_language
+from judge.model import Aggregation, Batch, Case, Interactive, Problem, map_cases
 from judge.model.expectations import Example
 from judge.model.scoring import SAMPLE
 
@@ -36,7 +37,8 @@ def as_legacy(problem: Problem) -> Bundle:
     if program := problem.cases[0].checker.program:
         refuse_scores(problem.cases[0].checker)
         bundle.add_all("output_validators/validator", as_folder(program))
-    _add_config(bundle, problem, package)
+    problem, flags = _without_shared_flags(problem)
+    _add_config(bundle, problem, package, flags)
     _add_statements(bundle, problem)
     add_companions(bundle, problem, without_folders(problem.materials.attachments))
     subtasks = subtasks_of(problem)
@@ -45,10 +47,34 @@ def as_legacy(problem: Problem) -> Bundle:
         _add_submissions(bundle, problem, package, total_of(subtasks))
     note_what_is_missing(bundle, "problem_statement")
     bundle.notices += notes_on_submissions(replace(problem, code_limit_kib=None))
+    bundle.notices += _notes_on_domjudge(problem)
     return bundle
 
 
-def _add_config(bundle: Bundle, problem: Problem, package: Package | None) -> None:
+def _without_shared_flags(problem: Problem) -> tuple[Problem, str]:
+    """Flags that all tests share go into problem.yaml, the only place where DOMjudge 8 and 9 look."""
+    if len({case.checker.args for case in problem.cases}) > 1:
+        return problem, ""
+    bare = map_cases(problem, lambda case: replace(case, checker=replace(case.checker, args=())))
+    return bare, _as_flags(problem.cases[0].checker.args)
+
+
+def _notes_on_domjudge(problem: Problem) -> Iterator[str]:
+    if not problem.pass_fail:
+        yield "DOMjudge 8 and 9 import no groups or points: there, a submission must pass every test"
+    if any(case.checker.args for case in problem.cases):
+        yield (
+            "the output validator's flags differ between tests, so they are in testdata.yaml, which "
+            "DOMjudge 8 and 9 do not read: there, it gets no flags"
+        )
+    program = problem.cases[0].checker.program
+    if program and program.language != "script":
+        sources = list(filter(get_language(program.language).is_source, program.files))
+        if sources[1:]:
+            yield "DOMjudge takes just one of a validator's source files: there, it needs a `build` script"
+
+
+def _add_config(bundle: Bundle, problem: Problem, package: Package | None, flags: str) -> None:
     config, limits = package.config if package else {}, problem.cases[0].limits
     multiplier, margin, _ = problem.materials.time_limit_rule
     credits = config.get("credits", config.get("author"))
@@ -79,6 +105,7 @@ def _add_config(bundle: Bundle, problem: Problem, package: Package | None) -> No
                 "code": problem.code_limit_kib,
             },
             "validation": validation + " interactive" * problem.interactive,
+            "validator_flags": flags,
             "grading": None if problem.pass_fail else {"show_test_data_groups": True},
         },
         schemas.LEGACY_PROBLEM,
@@ -186,13 +213,17 @@ def _flags_of(case: Case) -> dict[str, Any]:
     if len(case.validator_args) > 1:
         raise NotExportableError("separate arguments for several input validators")
     name, args = next(iter(case.validator_args.items()), ("*", ()))
-    if any(len(word.split()) != 1 for word in (*args, *case.checker.args)):
-        raise NotExportableError("a validator argument that is empty or has a space in it")
-    flags = " ".join(args)
+    flags = _as_flags(args)
     return {
         "input_validator_flags": flags if name == "*" else {"name": name, "flags": flags},
-        "output_validator_flags": " ".join(case.checker.args),
+        "output_validator_flags": _as_flags(case.checker.args),
     }
+
+
+def _as_flags(args: Sequence[str]) -> str:
+    if any(len(word.split()) != 1 for word in args):
+        raise NotExportableError("a validator argument that is empty or has a space in it")
+    return " ".join(args)
 
 
 def _add_submissions(bundle: Bundle, problem: Problem, package: Package, total: Fraction) -> None:

@@ -37,6 +37,7 @@ _VERSIONS = {
     LEGACY: LEGACY,
     "legacy-icpc": LEGACY,
 }
+_TYPES = ("pass-fail", "scoring", "multi-pass", "interactive", "submit-answer")
 _LANGUAGES = {"cpp": ("cpp", "cpp20"), "python3": ("python3", "pypy3")}
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.+-]*")
 _PYTHON2 = re.compile(rb"#!.*python2")
@@ -60,8 +61,16 @@ class Package:
         schema = schemas.LEGACY_PROBLEM if self.version == LEGACY else schemas.PROBLEM
         self.config: dict[str, Any] = self.tree.yaml(CONFIG, schema)
         self.settings: dict[str, Any] = self.config.get("limits") or {}
-        self.types = {*as_list(self.config.get("type", [])), *self.config.get("validation", "").split()}
+        self.types = {*self._stated_types(), *self.config.get("validation", "").split()}
         self._checkers: dict[tuple[str, ...], Checker] = {}
+
+    def _stated_types(self) -> list[str]:
+        """DOMjudge and BAPCtools write several in one string: `pass-fail interactive`."""
+        words = " ".join(as_list(self.config.get("type", []))).replace(",", " ").split()
+        for word in words:
+            if word not in _TYPES:
+                raise self.tree.error(CONFIG, f"type: `{word[:40]}` is not one of {', '.join(_TYPES)}")
+        return words
 
     @property
     def scoring(self) -> bool:
@@ -83,18 +92,23 @@ class Package:
     @cached_property
     def time_limit(self) -> float | None:
         """From problem.yaml, or from the files in which DOMjudge and Kattis keep a legacy one."""
+        given: dict[str, float] = {}
         if "time_limit" in self.settings:
             limit = self.settings["time_limit"]
             if self.version == CURRENT and exact(limit) % self.time_resolution:
                 step = float(self.time_resolution)
                 raise self.tree.error(CONFIG, f"time_limit is not a multiple of time_resolution ({step:g})")
-            return float(limit)
+            given[CONFIG] = float(limit)
         for name, key in ((DOMJUDGE_CONFIG, r"timelimit\s*="), (".timelimit", "")):
             if text := self.ini_value(name, key):
-                if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]*)?", text) or not float(text):
+                if re.fullmatch(r"[0-9]{1,4}(\.[0-9]*)?|\.[0-9]+", text) and float(text):
+                    given[name] = float(text)
+                elif not given:
                     raise self.tree.error(name, f"`{text[:40]}` is not a time limit in seconds")
-                return float(text)
-        return None
+        if len(set(given.values())) > 1:
+            limits = ", ".join(f"{seconds:g} s in {name}" for name, seconds in given.items())
+            self.tree.notice(f"the time limits differ, and the first is used: {limits}")
+        return next(iter(given.values()), None)
 
     def ini_value(self, name: str, key: str) -> str:
         """What follows the pattern `key` on the first line that has it, without quotes or a comment."""
@@ -161,18 +175,20 @@ class Package:
 
     @cached_property
     def output_validator(self) -> Program | None:
-        if self.version == LEGACY and "custom" not in self.types:
-            if self.entries("output_validators"):
-                raise self.tree.error(CONFIG, "there is an output validator, but no `validation: custom`")
-            return None
+        is_needed = bool(self.types & {"custom", "interactive", "multi-pass"})
         names = ("output_validator", "output_validators")
         folder = next((self.tree.root / name for name in names if self.entries(name)), None)
         if folder is None:
-            if self.types & {"custom", "interactive", "multi-pass"}:
+            if is_needed:
                 raise self.tree.error(CONFIG, "this type of problem needs an output validator")
             return None
+        if self.version == LEGACY and not is_needed:
+            if folder.name == "output_validators":
+                raise self.tree.error(CONFIG, "there is an output validator, but no `validation: custom`")
+            self.tree.notice(f"{folder.name}/ is used, as in DOMjudge 9, without `validation: custom`")
         entries = self.entries(folder)
-        if folder.name == "output_validators" or list(entries.values()) == [True]:
+        has_scripts = False in (entries.get("build"), entries.get("run"))
+        if not has_scripts and (folder.name == "output_validators" or list(entries.values()) == [True]):
             programs = [name for name in entries if not name.endswith((".h", ".hpp", ".md", ".txt"))]
             if len(programs) != 1:
                 raise self.tree.unsupported(folder, "several output validators")

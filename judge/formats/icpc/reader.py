@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from judge.formats.icpc import CONFIG, DOMJUDGE_CONFIG
+from judge.formats.icpc import CONFIG, domjudge
 from judge.formats.icpc.data import read_data
 from judge.formats.icpc.materials import IcpcMaterials
 from judge.formats.icpc.package import DRAFT, LEGACY, Package, as_list, language_ids
+from judge.formats.icpc.unused import note_unused_tests
 from judge.model import TOOL_LIMITS, Limits, Problem
 
 _STATEMENT = re.compile(r"problem(?:\.([\w-]+))?\.(md|tex|pdf)")
@@ -16,13 +17,15 @@ def read_icpc(root: Path, problem_id: str, encoding: str | None = None) -> Probl
     package = Package(root, encoding)
     tree, settings = package.tree, package.settings
     _refuse_unsupported(package)
+    domjudge.check_domjudge_settings(package)
     if _has_legacy_data(package):
         from judge.formats.icpc.legacy import read_legacy_data
 
         samples, secret = read_legacy_data(package)
     else:
         samples, secret = read_data(package)
-    names = package.config.get("name", problem_id)
+    note_unused_tests(tree)
+    names = package.config.get("name", domjudge.setting(package, "name") or problem_id)
     languages = as_list(package.config.get("languages", "all"))
     return Problem(
         id=problem_id,
@@ -33,7 +36,7 @@ def read_icpc(root: Path, problem_id: str, encoding: str | None = None) -> Probl
         format=f"icpc-{package.version}",
         root=tree.root,
         statements=_statements(package),
-        task=package.task,
+        task=domjudge.task_of(package),
         infer_time_limit=package.time_limit is None,
         compile_limits=Limits(
             cpu_seconds=settings.get("compilation_time", Problem.compile_limits.cpu_seconds),
@@ -62,9 +65,6 @@ def _refuse_unsupported(package: Package) -> None:
         raise tree.error(CONFIG, "type cannot be both scoring and pass-fail")
     if package.entries("static_validator"):
         raise tree.unsupported("static_validator", "static validators")
-    for key in ("special_compare", "special_run"):
-        if package.ini_value(DOMJUDGE_CONFIG, rf"{key}\s*="):
-            raise tree.unsupported(DOMJUDGE_CONFIG, f"programs that DOMjudge's server holds ({key})")
 
 
 def _has_legacy_data(package: Package) -> bool:
@@ -81,6 +81,8 @@ def _statements(package: Package) -> dict[str, Path]:
         matches = [match for name in package.entries(folder) if (match := _STATEMENT.fullmatch(name))]
         for match in sorted(matches, key=lambda match: ("md", "tex", "pdf").index(match[2])):
             found.setdefault(match[1] or "en", package.tree.root / folder / match[0])
+    if not found and (exported := package.tree.find("problem.pdf")):  # where DOMjudge keeps it
+        found["en"] = exported
     return found
 
 

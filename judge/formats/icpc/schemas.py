@@ -17,8 +17,7 @@ from judge.base.documents import (
 _NAMES = either(TEXT, list_of(TEXT))
 _WORDS = list_of(WORD)
 _MULTIPLIER = {"type": "number", "minimum": 1, "maximum": 1000}
-_TYPE = {"type": "string", "enum": ["pass-fail", "scoring", "multi-pass", "interactive", "submit-answer"]}
-_LICENSES = ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"]
+_TYPE = either(TEXT, list_of(TEXT, minItems=1))
 
 _LIMITS = {
     "compilation_time": SECONDS,
@@ -26,35 +25,39 @@ _LIMITS = {
     **dict.fromkeys(
         ("memory", "output", "code", "compilation_memory", "validation_memory", "validation_output"), SIZE
     ),
+    "time_limit": SECONDS,
+    "time_resolution": SECONDS,
+    "validation_passes": {"type": "integer", "minimum": 2, "maximum": 1000},
+    **dict.fromkeys(("generator_time", "visualizer_time"), ANYTHING),  # BAPCtools's own
 }
-_METADATA = {
+# DOMjudge reads the newer keys in a legacy package too, and BAPCtools leaves them in one.
+_EVERY_VERSION = {
     "problem_format_version": TEXT,
-    "license": {"enum": _LICENSES},
-    **dict.fromkeys(("uuid", "source", "rights_owner", "keywords"), ANYTHING),
+    "type": _TYPE,
+    "name": either(WORD, map_of(WORD, minProperties=1)),
+    "languages": _NAMES,
+    "allow_file_writing": FLAG,
+    "constants": map_of(
+        either(WORD, map_of(WORD, required=["value"])),
+        propertyNames={"pattern": "^[a-zA-Z_][a-zA-Z0-9_]*$"},
+    ),
+    **dict.fromkeys(
+        ("uuid", "version", "source", "license", "rights_owner", "keywords", "embargo_until"), ANYTHING
+    ),
+    **dict.fromkeys(("verified", "comment", "ans_is_output"), ANYTHING),  # BAPCtools's own
 }
 
 PROBLEM = record(
     {
-        **_METADATA,
-        **dict.fromkeys(("version", "credits", "embargo_until"), ANYTHING),
-        "type": either(_TYPE, list_of(_TYPE, minItems=1)),
-        "name": either(WORD, map_of(WORD, minProperties=1)),
+        **_EVERY_VERSION,
+        "credits": ANYTHING,
         "limits": record(
             {
                 **_LIMITS,
-                "time_limit": SECONDS,
-                "time_resolution": SECONDS,
                 "time_multipliers": record(
                     {"ac_to_time_limit": _MULTIPLIER, "time_limit_to_tle": _MULTIPLIER}
                 ),
-                "validation_passes": {"type": "integer", "minimum": 2, "maximum": 1000},
             }
-        ),
-        "languages": _NAMES,
-        "allow_file_writing": FLAG,
-        "constants": map_of(
-            either(WORD, map_of(WORD, required=["value"])),
-            propertyNames={"pattern": "^[a-zA-Z_][a-zA-Z0-9_]*$"},
         ),
     }
 )
@@ -64,19 +67,10 @@ _FLAGS = {"type": ["string", "number", "null"]}
 
 LEGACY_PROBLEM = record(
     {
-        **_METADATA,
+        **_EVERY_VERSION,
         **dict.fromkeys(("author", "source_url"), ANYTHING),
-        "type": {"enum": ["pass-fail", "scoring"]},
-        "name": either(WORD, map_of(WORD, minProperties=1)),
         "limits": {
-            **record(
-                {
-                    **_LIMITS,
-                    "time_multiplier": _MULTIPLIER,
-                    "time_safety_margin": _MULTIPLIER,
-                    "time_limit": SECONDS,
-                }
-            ),
+            **record({**_LIMITS, "time_multiplier": _MULTIPLIER, "time_safety_margin": _MULTIPLIER}),
             "type": ["object", "null"],
         },
         "validation": {"type": "string", "pattern": "^(default|custom( +(score|interactive|multi-pass))*)$"},
@@ -86,12 +80,16 @@ LEGACY_PROBLEM = record(
     }
 )
 
+_NOT_FOR_JUDGING = {
+    "input_visualizer_args": _WORDS,
+    "output_visualizer_args": _WORDS,
+    "answer_validator_args": ANYTHING,  # BAPCtools's own
+}
 CASE_SETTINGS = {
+    **_NOT_FOR_JUDGING,
     "args": list_of(TEXT),
     "input_validator_args": either(_WORDS, map_of(_WORDS)),
     "output_validator_args": _WORDS,
-    "input_visualizer_args": _WORDS,
-    "output_visualizer_args": _WORDS,
     "full_feedback": FLAG,
 }
 TEST_CASE = record({**CASE_SETTINGS, "hint": TEXT, "description": TEXT})
@@ -110,6 +108,8 @@ _NAMED_FLAGS = either(_FLAGS, record({"name": TEXT, "flags": _FLAGS}, "name"))
 _LEGACY_SCORE = either(SCORE, {"type": "string", "pattern": r"^[0-9]{1,15}(\.[0-9]{0,30})?$"})
 TESTDATA = record(
     {
+        **_NOT_FOR_JUDGING,
+        "full_feedback": FLAG,
         "on_reject": {"enum": ["break", "continue"]},
         "grading": {"enum": ["default", "custom"]},
         "grader_flags": _FLAGS,

@@ -1,5 +1,6 @@
 """The ICPC problem package format, version 2025-09."""
 
+import re
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from judge.base.blob import Blob
 from judge.base.documents import ANYTHING
 from judge.base.text import as_number
 from judge.checkers import BUILT_IN
-from judge.formats.icpc import CONFIG, schemas
+from judge.formats.icpc import CONFIG, DOMJUDGE_CONFIG, schemas
 from judge.formats.icpc.materials import package_of
 from judge.formats.icpc.package import CURRENT, Package
 from judge.formats.icpc.reader import read_icpc
@@ -97,6 +98,11 @@ def _copied(problem: Problem, package: Package) -> Bundle:
                 bundle.add_yaml(name, config, ANYTHING, prune=False)
     limits = {**package.settings, **_limits(problem, package.time_resolution)}
     bundle.add_yaml(CONFIG, {**package.config, "limits": limits}, schemas.PROBLEM, prune=False)
+    if path := tree.find(DOMJUDGE_CONFIG):  # It must not contradict --time-limit.
+        seconds = rf"\g<1>{limits['time_limit']}"
+        bundle.add(
+            DOMJUDGE_CONFIG, re.sub(r"(?im)^([ \t]*timelimit[ \t]*=)[^\r\n]*", seconds, tree.text(path))
+        )
     return bundle
 
 
