@@ -14,6 +14,9 @@ from judge.checkers.lines import compare_lines
 from judge.checkers.streams import ACCEPTED, same_bytes
 from judge.model import Judgement, Verdict
 
+OR_VNOJ = "or-vnoj"
+"""The argument of `standard` and `linecount` in a package that could be DMOJ's or VNOJ's."""
+
 _BLANKS = b" \t\n\r\f\v"
 
 _CLOSE: Mapping[str, Callable[[float, float, float], bool]] = {
@@ -139,11 +142,33 @@ def _linematches(args: tuple[str, ...]) -> Comparison:
     return comparison
 
 
+def _spaced_tokens(text: bytes) -> bytes:
+    return _spaced_lines(text).replace(b"\n", b" ")
+
+
+def _two_meanings(name: str, dmoj: Comparison, vnoj_form: Callable[[bytes], bytes], vnoj_name: str) -> Rule:
+    """DMOJ's comparison. With OR_VNOJ, it adds a notice where VNOJ's of that name would score otherwise."""
+    notice = (
+        f"the package could be DMOJ's or VNOJ's, and their `{name}` checkers disagree on an output; DMOJ's "
+        f"was used. To choose, pass --checker dmoj:{name}, or for VNOJ --checker {vnoj_name}"
+    )
+
+    def comparison(answer: Blob, output: Blob) -> Judgement:
+        judgement = dmoj(answer, output)
+        if same_bytes(answer, output):
+            return judgement
+        earned = judgement.share or int(judgement.verdict is Verdict.AC)
+        agree = earned == int(vnoj_form(answer.read()) == vnoj_form(output.read()))
+        return judgement if agree else replace(judgement, notices=(notice,))
+
+    return lambda args: comparison if args == (OR_VNOJ,) else without_arguments(dmoj)(args)
+
+
 RULES: Mapping[str, Rule] = {
-    "standard": without_arguments(_by_form(_spaced_lines)),
+    "standard": _two_meanings("standard", _by_form(_spaced_lines), _spaced_tokens, '"tokens case_sensitive"'),
     "easy": without_arguments(_by_form(lambda text: Counter(text.lower().translate(None, _BLANKS)))),
     "floats": _floats,
-    "linecount": without_arguments(_linecount),
+    "linecount": _two_meanings("linecount", _linecount, _spaced_lines, "dmoj:standard"),
     "linematches": _linematches,
     "rstripped": _rstripped,
     "sorted": _sorted,

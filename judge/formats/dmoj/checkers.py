@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from judge.checkers.conventions import ANSWER, INPUT, OUTPUT
+from judge.checkers.dmoj import OR_VNOJ
 from judge.formats.dmoj import CONFIG
 from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
@@ -71,8 +72,10 @@ class Checkers:
                 return Checker("tokens", ("case_sensitive",))
             case "linecount" if self._vnoj:
                 return Checker("dmoj:standard")
-            case "standard" | "easy" | "linecount":
-                return Checker(f"dmoj:{name}")
+            case "standard" | "linecount":
+                return Checker(f"dmoj:{name}", (OR_VNOJ,))
+            case "easy":
+                return Checker("dmoj:easy")
             case "identical":
                 return Checker("exact")
             case "floats" | "floatsabs" | "floatsrel":

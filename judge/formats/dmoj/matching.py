@@ -1,12 +1,14 @@
 """Finding the cases in an archive by their names, where init.yml does not list them."""
 
 import json
+import re
 import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from judge.base.text import count_of
 from judge.formats.dmoj import CONFIG
 from judge.formats.tree import Tree
 
@@ -21,6 +23,8 @@ patterns, names = json.load(sys.stdin)
 found = ([re.match(pattern, name, re.I) for name in names] for pattern in patterns)
 json.dump([[match and match.groupdict() for match in row] for row in found], sys.stdout)
 """
+
+_LIKE_A_TEST = re.compile(r"(?i)\.(in|inp|out|ans)\b")
 
 _Key = tuple[bool, int | str]
 
@@ -41,6 +45,7 @@ def match_cases(tree: Tree, names: Sequence[str], keys: Mapping[str, Any]) -> li
                 batches.add(group := _key(match["batch"]))
             groups[group][case][role] = name
 
+    _note_unpaired(tree, names, [case for cases in groups.values() for case in cases.values()])
     entries = []
     for group, cases in sorted(groups.items()):
         ordered = [cases[case] for case in sorted(cases)]
@@ -52,6 +57,20 @@ def match_cases(tree: Tree, names: Sequence[str], keys: Mapping[str, Any]) -> li
             )
         entries = [{**entry, "points": worth} for entry, worth in zip(entries, points, strict=False)]
     return entries
+
+
+def _note_unpaired(tree: Tree, names: Sequence[str], cases: Sequence[Mapping[str, str]]) -> None:
+    """DMOJ judges on in silence, with a test less or an empty file in place of the missing one."""
+    used = {name for case in cases for name in case.values()}
+    # An interactor or a checker may need no answers at all.
+    halves = [case for case in cases if len(case) == 1] if any(len(case) == 2 for case in cases) else []
+    for found, fault in (
+        ([name for name in names if name not in used and _LIKE_A_TEST.search(name)], "is in no test"),
+        ([name for case in halves for name in case.values()], "has no partner, so an empty file stands in"),
+    ):
+        if found:
+            others = f" (and {count_of(len(found) - 1, 'other file')})" if found[1:] else ""
+            tree.notice(f"{found[0]}{others} in the archive {fault}; list the test_cases in {CONFIG}")
 
 
 def _key(text: str) -> _Key:

@@ -30,7 +30,13 @@ from judge.model import (
 )
 
 _OUTPUT_BYTES = 24 << 20
-_VNOJ_SIGNS = ('"file_io":', '"treat_checker_points_as_percentage":', '"type": "cms"')
+_VNOJ_SIGNS = (
+    '"file_io":',
+    '"treat_checker_points_as_percentage":',
+    '"type": "cms"',
+    '"test_size_limit":',
+    '"java":',
+)
 
 
 def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Problem:
@@ -39,11 +45,7 @@ def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Probl
     children = tuple(package.children())
     if not children:
         raise tree.error(CONFIG, "there are no test cases")
-    if "time_limit" not in config:
-        tree.notice(
-            f"{CONFIG} holds no limits (DMOJ keeps them on its site): pass --time-limit and --memory-limit "
-            f"unless {package.limits.cpu_seconds:g} s and {package.limits.memory_mib} MiB are right"
-        )
+    _note_missing_limits(package)
     programs = package.checkers.programs
     problem = Problem(
         id=problem_id,
@@ -69,6 +71,18 @@ def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Probl
         materials=FolderMaterials(tree.root),
     )
     return package.with_signature_grader(problem) if "signature_grader" in config else problem
+
+
+def _note_missing_limits(package: "_DmojPackage") -> None:
+    used = {"time": f"{package.limits.cpu_seconds:g} s", "memory": f"{package.limits.memory_mib} MiB"}
+    missing = [kind for kind in used if f"{kind}_limit" not in package.config]
+    if missing:
+        what, verb = ("limits", "are") if missing[1:] else (f"{missing[0]} limit", "is")
+        package.tree.notice(
+            f"{CONFIG} holds no {what} (DMOJ keeps them on its site): "
+            f"pass {' and '.join(f'--{kind}-limit' for kind in missing)} "
+            f"unless {' and '.join(used[kind] for kind in missing)} {verb} right"
+        )
 
 
 class _DmojPackage:
@@ -104,12 +118,12 @@ class _DmojPackage:
         pretests = self.config.get("pretest_test_cases", [])
         batches = 0
         for index, entry in enumerate([*pretests, *tests]):
-            keys = {**self.config, **entry, **({"points": 0} if index < len(pretests) else {})}
+            keys = {**self.config, **entry}
             if "batched" in entry:
                 batches += 1
                 yield self._batch(keys, batches)
-            else:
-                yield self._case(keys, "", ())
+            else:  # DMOJ takes a pretest's points away, but misses those of the cases in a batch.
+                yield self._case({**keys, "points": 0} if index < len(pretests) else keys, "", ())
 
     def limits_for(self, keys: Keys) -> Limits:
         factor = keys.get("wall_time_factor")
@@ -127,8 +141,12 @@ class _DmojPackage:
         common = "#define SIGNATURE_GRADER 1\n"
         renaming = "" if keys.get("allow_main") else "#define main judgebox_unused_main\n"
         grader = f"{common}#line 1\n".encode() + entry
+        notices = problem.notices
+        if "java" in keys:
+            notices += (f"{CONFIG}: the signature grader for Java is not used, so Java submissions are CE",)
         return replace(
             problem,
+            notices=notices,
             languages=tuple(C_FAMILY),
             preamble=f'{common}#include "{header}"\n{renaming}'.encode("utf-8", "replace"),
             included={

@@ -75,11 +75,17 @@ INIT = record(
         ),
         "pretest_test_cases": _CASES,
         "interactive": record({**_PROGRAM, "preprocessing_time": SECONDS, "unbuffered": FLAG}, "files"),
-        "signature_grader": record({"entry": TEXT, "header": TEXT, "allow_main": FLAG}, "entry", "header"),
+        "signature_grader": record(
+            {"entry": TEXT, "header": TEXT, "allow_main": FLAG, "java": record({"entry": TEXT}, "entry")},
+            "entry",
+            "header",
+        ),
         "unbuffered": FLAG,
         "hints": list_of({"enum": ["unicode", "nobigmath"]}),
         "symlinks": map_of(TEXT),
         "file_io": record({"input": TEXT, "output": TEXT}),
+        # DMOJ's check of the inputs, and VNOJ's bound on an archive's files: no part of a score.
+        **dict.fromkeys(("validator", "test_size_limit"), ANYTHING),
         # DMOJ keeps these on its site and passes over them here, so an export can carry them.
         "name": WORD,
         "time_limit": SECONDS,

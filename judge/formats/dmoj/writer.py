@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.base.text import as_number
+from judge.checkers.dmoj import OR_VNOJ
 from judge.formats.dmoj import CONFIG
 from judge.formats.dmoj.schemas import INIT
 from judge.formats.writing.bundle import Bundle
@@ -40,6 +41,8 @@ def as_dmoj(problem: Problem) -> Bundle:
             content = with_dmoj_math(content.decode()).encode()
         bundle.add(f"statement.{statement.language}{statement.suffix}", content)
     bundle.files |= pictures_of(problem)
+    if "file_io" in config:
+        bundle.notices.append("only VNOJ reads `file_io`: DMOJ would give submissions stdin and stdout")
     bundle.notices.append(
         f"on the site, enter the statement, {limits.cpu_seconds:g} s and {limits.memory_mib << 10} KB, "
         "and allow partial points"
@@ -69,7 +72,9 @@ def _add_checker(bundle: Bundle, problem: Problem) -> Any:
         if checker.name == "dmoj:standard":
             return "linecount"
         raise NotExportableError(f"the comparison {checker.name} together with files, which only VNOJ has")
-    if checker.name.startswith("dmoj:") and not checker.args:
+    if checker.name in _NOT_IN_VNOJ and not checker.args:
+        bundle.notices.append(f"the checker is DMOJ's {checker.name[5:]}: VNOJ means another by that name")
+    if checker.name.startswith("dmoj:") and checker.args in ((), (OR_VNOJ,)):
         return checker.name.removeprefix("dmoj:")
     program = as_program(checker, TESTLIB).program
     assert program is not None

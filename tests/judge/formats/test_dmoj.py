@@ -47,6 +47,69 @@ def test_a_failed_case_of_no_points_stops_everything(tmp_path):
     assert skipped(problem, "1") == []
 
 
+def test_a_batch_of_pretests_keeps_its_points_and_stops_nothing_else(tmp_path):
+    pretests = [{"batched": [entry(1), entry(2)], "points": 30, "dependencies": []}]
+    problem = dmoj(tmp_path, pretest_test_cases=pretests, test_cases=[{"batched": [entry(3)], "points": 70}])
+    assert (score(problem), score(problem, "batch1/1")) == (100, 70)
+    assert skipped(problem, "batch1/1") == ["batch1/2"]
+
+
+LIMITS = {"time_limit": 20, "memory_limit": 1 << 18}
+
+
+@pytest.mark.parametrize(
+    ("config", "notice"),
+    [
+        ({**LIMITS, "validator": {"source": "v.cpp"}, "test_size_limit": 9}, None),
+        ({}, "holds no limits"),
+        ({"time_limit": 1}, "pass --memory-limit unless"),
+        ({**LIMITS, "signature_grader": {"entry": "1.in", "header": "2.in", "java": {"entry": "H"}}}, "Java"),
+    ],
+)
+def test_only_what_could_change_a_score_gets_a_notice(tmp_path, config, notice):
+    assert [notice in each for each in dmoj(tmp_path, **config).notices] == ([True] if notice else [])
+
+
+@pytest.mark.parametrize(
+    ("files", "notice"),
+    [
+        ({"a/2.in": "", "a/2.out": "", "b/2.in": "", "b/2.out": ""}, "a/2.in (and 1 other file)"),
+        ({"big.in": ""}, "big.in in the archive is in no test"),
+        ({"2.in": ""}, "2.in in the archive has no partner"),
+    ],
+)
+def test_files_of_an_archive_that_do_not_pair_get_a_notice(tmp_path, files, notice):
+    shutil.make_archive(
+        str(tmp_path / "data"), "zip", write(tmp_path / "d", pairs("1", answer="out") | files)
+    )
+    problem = read(tmp_path, {"init.yml": {"archive": "data.zip", **LIMITS}})
+    assert [notice in each for each in problem.notices] == [True]
+
+
+@pytest.mark.parametrize(
+    ("name", "output", "verdict", "disagree"),
+    [
+        ("standard", "1  2\n3", Verdict.AC, False),
+        ("standard", "1 2\n4\n", Verdict.WA, False),
+        ("standard", "1 2 3\n", Verdict.WA, True),
+        ("linecount", "1 2 \n3", Verdict.AC, False),
+        ("linecount", "0\n0\n", Verdict.WA, False),
+        ("linecount", "1 2\n4\n", Verdict.WA, True),
+        ("linecount", "1  2\n3\n", Verdict.WA, True),
+    ],
+)
+def test_a_notice_tells_where_vnoj_would_judge_otherwise(tmp_path, name, output, verdict, disagree):
+    (case,) = dmoj(tmp_path, {"1.out": "1 2\n3\n"}, checker=name).cases
+    judgement = compare(case.checker, case.answer, Blob(output.encode()))
+    assert (judgement.verdict, bool(judgement.notices)) == (verdict, disagree)
+    assert compare(Checker(f"dmoj:{name}"), case.answer, Blob(output.encode())).notices == ()
+
+
+def test_that_notice_reaches_the_report(tmp_path, sandbox):
+    report = graded(dmoj(tmp_path, {"1.out": "1 2\n"}, **LIMITS), "print(1); print(2)", sandbox)
+    assert (report.score, ["tokens case_sensitive" in each for each in report.notices]) == (0, [True])
+
+
 def test_cases_are_found_in_an_archive_by_their_names(tmp_path):
     write(tmp_path / "d", pairs("p.1.1", "p.1.2", "p.2", "p.10", answer="out"))
     shutil.make_archive(str(tmp_path / "data"), "zip", tmp_path / "d")
