@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from judge.base.blob import EMPTY, Blob
+from judge.base.text import count_of
 from judge.formats.common import case_name, file_io, statements_in
 from judge.formats.hydro import schemas
+from judge.formats.hydro.config import BUILT_IN_CHECKERS, OUTPUT_MIB, language_ids, read_config
 from judge.formats.hydro.subtasks import Entry, find_subtasks, in_order, share_out
 from judge.formats.materials import FolderMaterials
 from judge.formats.programs import read_tool
@@ -28,22 +30,10 @@ from judge.model import (
 )
 from judge.model.scoring import combine
 
-_LANGUAGES = {
-    "c": ("c",),
-    "cc": ("cpp", "cpp20"),
-    "cpp": ("cpp", "cpp20"),
-    "py": ("python3", "pypy3"),
-    "py3": ("python3", "pypy3"),
-    "java": ("java",),
-    "rs": ("rust",),
-    "go": ("go",),
-    "js": ("javascript",),
-    "pas": ("pascal",),
-}
 _CHECKER_TYPES = ("testlib", "kattis", "lemon", "syzoj", "hustoj", "qduoj")
 _MILLISECONDS = {"": 1000, "s": 1000, "m": 1, "ms": 1, "u": 0.001, "us": 0.001}
 _MEBIBYTES = {unit + b: size for unit, size in (("k", 1 / 1024), ("m", 1), ("g", 1024)) for b in ("", "b")}
-_OUTPUT_MIB = 32
+_LIKE_A_TEST = re.compile(r"(?i)\.(in|inp|out|ans)(\d*|\.txt)$")
 # What Hydro hands a checker beside the three files.
 _EXTRAS = re.compile(rb"""HYDRO_[A-Z_]+|(?<=["'/])user_code(?=["'])|(?<=["'])code(?=["'])""")
 
@@ -65,16 +55,11 @@ def read_hydro(root: Path, problem_id: str, encoding: str | None = None) -> Prob
         statements=statements_in(tree),
         file_io=file_io(tree, package.path, [f"{name}.in"], f"{name}.out") if name else None,
         task=package.task,
-        languages=tuple(dict.fromkeys(id for code in codes for id in _language_ids(code))) if codes else None,
+        languages=tuple(dict.fromkeys(id for code in codes for id in language_ids(code))) if codes else None,
         included={"default": package.headers} if package.headers else {},
         notices=tree.notices(),
         materials=FolderMaterials(tree.root, "additional_file"),
     )
-
-
-def _language_ids(code: str) -> tuple[str, ...]:
-    """`cc.cc17o2` is a kind of `cc`."""
-    return _LANGUAGES.get(code.partition(".")[0], (code,))
 
 
 class _HydroPackage:
@@ -82,10 +67,8 @@ class _HydroPackage:
         self.tree = tree
         folder = tree.find("testdata")
         self._folder = folder if folder and not tree.find("config.yaml") else tree.root
-        self.path = tree.find(self._folder / "config.yml") or self._folder / "config.yaml"
-        self.config: Entry = tree.yaml(self.path, schemas.CONFIG)
+        self.path, self.config = read_config(tree, self._folder)
         self.interactive = self.config.get("type") == "interactive"
-        self._refuse()
         self._checker = self._read_checker()
         self.task: Task = Batch()
         if self.interactive and self._checker.program:
@@ -101,17 +84,42 @@ class _HydroPackage:
     def groups(self) -> tuple[Group, ...]:
         subtasks = in_order(self._subtasks())
         groups: dict[str, Group] = {}
+        # What depending on each subtask comes to. One that is not run only passes on what it depends on.
+        gates: dict[str, tuple[str, ...]] = {}
         for number, (subtask, score) in enumerate(
             zip(subtasks, share_out(Fraction(100), subtasks), strict=True), 1
         ):
             name = f"subtask{subtask.get('id', number)}"
-            requires = tuple(f"subtask{earlier}" for earlier in subtask.get("if", []))
-            if name in groups or not subtask.get("cases"):
-                raise self.tree.error(self.path, f"{name} is given twice, or has no cases")
-            if later := [needed for needed in requires if needed not in groups]:
+            named = [f"subtask{earlier}" for earlier in subtask.get("if", [])]
+            if name in gates:
+                raise self.tree.error(self.path, f"{name} is given twice")
+            if later := [needed for needed in named if needed not in gates]:
                 raise self.tree.error(self.path, f"{name} depends on {later[0]}, which is not an earlier one")
-            groups[name] = replace(self._group(name, subtask, score), requires=requires)
+            gates[name] = requires = tuple(dict.fromkeys(each for needed in named for each in gates[needed]))
+            if self._is_run(name, subtask, score):
+                groups[name] = replace(self._group(name, subtask, score), requires=requires)
+                gates[name] = (name,)
+            for needed in requires:
+                if groups[needed].aggregation is Aggregation.MAX and groups[needed].children[1:]:
+                    self.tree.notice(
+                        f"what depends on {needed} needs all its tests to pass; "
+                        "Hydro stops a `max` subtask at full points, and may overlook a later failure"
+                    )
         return tuple(groups.values())
+
+    def _is_run(self, name: str, subtask: Entry, score: Fraction) -> bool:
+        """Hydro stops a `min` subtask at 0 points and a `max` one at full points, even before any test."""
+        if not subtask.get("cases"):
+            if score:
+                raise self.tree.error(self.path, f"{name} has points, but no cases")
+            return False
+        if score or subtask.get("type") == "sum":
+            return True
+        self.tree.notice(
+            f"{name} is worth 0 points, so, as in Hydro, it is not run and holds no other subtask back; "
+            "give it `type: sum` to have it judged"
+        )
+        return False
 
     def limits(self, *levels: Entry) -> Limits:
         """From the first level that gives each."""
@@ -120,7 +128,7 @@ class _HydroPackage:
         return Limits(
             cpu_seconds=self._amount("time", time, _MILLISECONDS, 86_400_000) / 1000,
             memory_mib=math.ceil(self._amount("memory", memory, _MEBIBYTES, 1 << 20)),
-            output_mib=_OUTPUT_MIB,
+            output_mib=OUTPUT_MIB,
         )
 
     def _amount(self, key: str, given: Any, units: dict[str, float], most: int) -> float:
@@ -133,29 +141,12 @@ class _HydroPackage:
             raise self.tree.error(self.path, f"{key}: `{given}` is not a limit such as {example}")
         return amount
 
-    def _refuse(self) -> None:
-        config = self.config
-        if config.get("type", "default") not in ("default", "interactive"):
-            raise self.tree.unsupported(self.path, f"problems of type {config['type']}")
-        if config.get("multi_pass", 1) > 1:
-            raise self.tree.unsupported(self.path, "Hydro's multi_pass")
-        if config.get("redirect"):
-            raise self.tree.unsupported(self.path, "test data that belongs to another problem (redirect)")
-        for key in ("time_limit_rate", "memory_limit_rate"):
-            if any(rate != 1 for rate in config.get(key, {}).values()):
-                raise self.tree.unsupported(self.path, f"limits that depend on the language ({key})")
-        for name in config.get("user_extra_files", []):
-            if Path(name).suffix[1:] in ("sh", *_LANGUAGES):
-                raise self.tree.unsupported(self.path, f"scripts or sources among user_extra_files ({name})")
-        if self.tree.find(self._folder / "config.ini") and not config:
-            raise self.tree.unsupported(self._folder / "config.ini", "Vijos's config.ini")
-
     def _file(self, name: str) -> Path:
         return self.tree.file(self._folder / name)
 
     def _read_checker(self) -> Checker:
         kind = "testlib" if self.interactive else self.config.get("checker_type", "default")
-        if kind in ("default", "strict"):
+        if kind in BUILT_IN_CHECKERS:
             return Checker(f"hydro:{kind}")
         if kind not in _CHECKER_TYPES:
             raise self.tree.error(self.path, f"unknown checker_type `{kind}`")
@@ -169,7 +160,7 @@ class _HydroPackage:
         if "." not in name:
             feature = f"the checkers that come with Hydro ({name}); add {name}.cpp and testlib.h, and name it"
             raise self.tree.unsupported(self.path, feature)
-        language = None if code == "auto" else _language_ids(code)["cc2" in code]
+        language = None if code == "auto" else language_ids(code)[-1 if "cc2" in code else 0]
         extras = [self._file(extra) for extra in self.config.get("judge_extra_files", [])]
         program = read_tool(
             self.tree, self._file(name), language, [path for path in extras if path.name != name]
@@ -190,11 +181,17 @@ class _HydroPackage:
             if (self._folder / folder).is_dir():
                 names |= {f"{folder}/{name}" for name in self.tree.entries(self._folder / folder)}
         found = find_subtasks(names, declared)
-        used = {case["input"] for subtask in found for case in subtask["cases"]}
+        used = {case[role] for subtask in found for case in subtask["cases"] for role in ("input", "output")}
         if not used:
             raise self.tree.error(self.path, "lists no cases, and there are no files such as 1.in with 1.out")
-        for name in sorted(name for name in names - used if name.lower().endswith(".in"))[:1]:
-            self.tree.notice(f"{name} is not used: Hydro takes only inputs with a number and an answer")
+        if declared:
+            self.tree.notice(
+                "the subtasks list no cases, so each gets those whose file names have its id; "
+                "Hydro would pass over their settings"
+            )
+        if unused := sorted(filter(_LIKE_A_TEST.search, names - used - self._files.keys())):
+            others = f" and {count_of(len(unused) - 1, 'other file')} are" if unused[1:] else " is"
+            self.tree.notice(f"{unused[0]}{others} not used: Hydro takes only numbered inputs with answers")
         return found
 
     def _group(self, name: str, subtask: Entry, score: Fraction) -> Group:

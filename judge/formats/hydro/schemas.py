@@ -1,21 +1,29 @@
 """The keys of config.yaml."""
 
-from judge.base.documents import ANYTHING, SCORE, TEXT, WORD, either, list_of, map_of, record
+from collections.abc import Mapping
+
+from judge.base.documents import ANYTHING, SCORE, TEXT, WORD, Schema, either, list_of, map_of, record
+
+
+def _settings(properties: Mapping[str, Schema]) -> Schema:
+    """To Hydro, a key that is left empty is not there."""
+    return record({key: {"if": {"type": "null"}, "else": value} for key, value in properties.items()})
+
 
 _ID = {"type": ["integer", "string"]}
 _LIMITS = {"time": WORD, "memory": WORD, "score": SCORE}
-_CASES = list_of(record({**_LIMITS, "id": _ID, "input": TEXT, "output": TEXT}))
-_SOURCE = either({"type": ["string", "null"]}, record({"file": TEXT, "lang": TEXT}, "file"))
+_CASES = list_of(_settings({**_LIMITS, "id": _ID, "input": TEXT, "output": TEXT}))
+_SOURCE = either(TEXT, record({"file": TEXT, "lang": TEXT}, "file"))
 _RATES = map_of({"type": "number"})
 
 ABOUT = {"type": "object"}
 """An export's problem.yaml, of which only the title is read."""
 
-CONFIG = record(
+CONFIG = _settings(
     {
         **_LIMITS,
         "type": TEXT,
-        "filename": {"type": ["string", "null"]},
+        "filename": TEXT,
         "checker_type": TEXT,
         "checker": _SOURCE,
         "interactor": _SOURCE,
@@ -27,7 +35,7 @@ CONFIG = record(
         "multi_pass": {"type": "integer"},
         "cases": _CASES,
         "subtasks": list_of(
-            record(
+            _settings(
                 {
                     **_LIMITS,
                     "id": _ID,
@@ -37,10 +45,10 @@ CONFIG = record(
                 }
             )
         ),
-        "redirect": ANYTHING,
-        # What the site shows, the validator of hacks, and keys of the types that are refused.
-        **dict.fromkeys(
-            ("detail", "validator", "subType", "target", "answers", "manager", "num_processes"), ANYTHING
-        ),
+        **dict.fromkeys(("redirect", "template"), ANYTHING),
+        # What the site shows, the validator of hacks, and the secret that lifts a judge's caps.
+        **dict.fromkeys(("detail", "validator", "key"), ANYTHING),
+        # For the types that are refused.
+        **dict.fromkeys(("subType", "target", "answers", "outputs", "manager", "num_processes"), ANYTHING),
     }
 )

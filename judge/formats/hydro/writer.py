@@ -1,10 +1,14 @@
 """Hydro's problem archive: problem.yaml, the statements, and testdata/ with its config.yaml."""
 
+import math
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from judge.base.text import as_number
 from judge.formats.hydro import schemas
+from judge.formats.hydro.config import OUTPUT_MIB
 from judge.formats.writing.bundle import Bundle, safe_name
 from judge.formats.writing.checkers import ICPC, TESTLIB, as_program, only_checker, refuse_scores
 from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
@@ -37,7 +41,11 @@ def as_hydro(problem: Problem) -> Bundle:
         "problem.yaml", {"title": problem.title, "pid": problem.id if is_valid_id else None}, schemas.ABOUT
     )
     _add_statements(bundle, problem)
-    subtasks = with_required_samples(problem, subtasks_of(problem))
+    # Hydro never runs a subtask without points, such as the samples, unless it is one that sums.
+    subtasks = [
+        subtask if subtask.points else replace(subtask, aggregation=Aggregation.SUM)
+        for subtask in with_required_samples(problem, subtasks_of(problem))
+    ]
     if total_of(subtasks) < 100 and not all(subtask.points for subtask in subtasks):
         raise NotExportableError("tests without points, as Hydro would give them what is missing to 100")
     ids = {subtask.name: number for number, subtask in enumerate(subtasks, 1)}
@@ -59,7 +67,36 @@ def as_hydro(problem: Problem) -> Bundle:
         ],
     }
     bundle.add_yaml("testdata/config.yaml", config, schemas.CONFIG)
+    bundle.notices += [*_notes_on_caps(subtasks), *_notes_on_dependencies(subtasks)]
     return bundle
+
+
+def _notes_on_caps(subtasks: Sequence[Subtask]) -> Iterator[str]:
+    """A Hydro judge with its default settings cannot judge a problem that goes over one of these."""
+    cases = [case for subtask in subtasks for case in subtask.cases]
+    seconds = sum(round(case.limits.cpu_seconds * 1000) for case in cases) / 1000
+    longest = math.ceil(max(case.answer.size for case in cases) / (1 << 20))
+    for amount, cap, what, setting in (
+        (len(cases), 100, "{:g} tests", "testcases_max"),
+        (seconds, 60, "time limits of {:g} s in all", "total_time_limit"),
+        (max(case.limits.memory_mib for case in cases), 512, "a memory limit of {} MiB", "memoryMax"),
+        (longest, OUTPUT_MIB, "an answer of {} MiB", "stdio_size"),
+    ):
+        if amount > cap:
+            yield (
+                f"this problem has {what.format(amount)}, over Hydro's default of {cap}: "
+                f"raise `{setting}` in its judge's settings"
+            )
+
+
+def _notes_on_dependencies(subtasks: Sequence[Subtask]) -> Iterator[str]:
+    required = {name for subtask in subtasks for name in subtask.requires}
+    for number, subtask in enumerate(subtasks, 1):
+        if subtask.name in required and subtask.aggregation is Aggregation.MAX and subtask.cases[1:]:
+            yield (
+                f"others require all of subtask {number}, but Hydro stops it at full points, "
+                "and may overlook a later failure"
+            )
 
 
 def _limits(limits: Limits) -> dict[str, str]:

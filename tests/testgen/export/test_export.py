@@ -1,15 +1,19 @@
 import zipfile
+from fractions import Fraction
 
 import pytest
 import yaml
 
+from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.formats.catalog import bundled_ids, load_problem
 from judge.formats.dmoj.writer import with_dmoj_math
 from judge.formats.icpc import read_examples
 from judge.formats.writing.latex import as_latex
 from judge.grading import grade
+from judge.grading.overrides import Overrides, apply_overrides
 from judge.languages import make_program
+from judge.model import Case, Group, Limits, Problem
 from testgen.export import FORMATS, export_problem
 from tests.support import testgen, write_tree
 
@@ -94,7 +98,81 @@ def test_legacy_flattens_attachments_and_files_submissions_by_score(echo, tmp_pa
         "partially_accepted/not_f.py",
         "wrong_answer/indented.py",
     ]
-    assert [notice.split()[0] for notice in notices] == ["submissions/wrong_answer/not_sample.py"]
+    assert [notice.split()[0] for notice in notices] == ["submissions/wrong_answer/not_sample.py", "DOMjudge"]
+    assert "no groups or points" in notices[1]
+
+
+SMALL = {"problem.yaml": "limits: {memory: 256}"}
+
+
+def pass_fail(root, changes=()):
+    files = {"problem.yaml": "validator_flags: float_tolerance 1e-4", ".timelimit": "1"}
+    files |= {f"data/{name}.{end}": "1\n" for name in ("sample/1", "secret/2") for end in ("in", "ans")}
+    return load_problem(write_tree(root, files | dict(changes)))
+
+
+def test_legacy_puts_shared_flags_where_domjudge_reads_them(tmp_path):
+    notices = export_problem(pass_fail(tmp_path / "p"), "icpc-legacy", tmp_path / "out")
+    files = files_in(tmp_path / "out")
+    assert yaml.safe_load(files["problem.yaml"])["validator_flags"] == "float_tolerance 1e-4"
+    assert not any(name.endswith("testdata.yaml") for name in files)
+    assert not any("DOMjudge" in notice for notice in notices)
+
+
+@pytest.mark.parametrize(
+    ("changes", "notice"),
+    [
+        ({"data/secret/testdata.yaml": "output_validator_flags: case_sensitive"}, "flags differ"),
+        (
+            {
+                "problem.yaml": "validation: custom",
+                "output_validators/v/main.py": "import rules",
+                "output_validators/v/rules.py": "",
+            },
+            "needs a `build` script",
+        ),
+    ],
+)
+def test_legacy_says_what_domjudge_would_lose(tmp_path, changes, notice):
+    problem = pass_fail(tmp_path / "p", changes)
+    assert notice in export_problem(problem, "icpc-legacy", tmp_path / "out")[-1]
+    back = load_problem(tmp_path / "out")
+    assert [case.checker.args for case in back.cases] == [case.checker.args for case in problem.cases]
+
+
+def test_a_copied_package_has_one_time_limit(echo, tmp_path):
+    problem = load_problem(echo({"domjudge-problem.ini": "timelimit = 2.5\ncolor = red\n"}))
+    export_problem(apply_overrides(problem, Overrides(time_limit=4)), "icpc", tmp_path / "out")
+    assert (tmp_path / "out/domjudge-problem.ini").read_text() == "timelimit =4\ncolor = red\n"
+
+
+def test_hydro_gets_required_samples_as_a_subtask_that_it_runs(tmp_path):
+    assert export_problem(pass_fail(tmp_path / "p", SMALL), "hydro", tmp_path / "out") == ()
+    samples, tests = yaml.safe_load((tmp_path / "out/testdata/config.yaml").read_text())["subtasks"]
+    assert (samples["score"], samples["type"], tests["if"]) == (0, "sum", [samples["id"]])
+
+
+@pytest.mark.parametrize(
+    ("count", "limits", "settings"),
+    [
+        (100, Limits(0.6, 512), []),
+        (101, Limits(0.1, 256), ["testcases_max"]),
+        (21, Limits(3, 513), ["total_time_limit", "memoryMax"]),
+    ],
+)
+def test_hydro_says_which_of_its_caps_to_raise(tmp_path, count, limits, settings):
+    cases = tuple(Case(str(number), Blob(b""), Blob(b""), Fraction(1), limits) for number in range(count))
+    problem = Problem("p", "P", Group("secret", cases, Fraction(count)))
+    assert [notice.split("`")[1] for notice in export_problem(problem, "hydro", tmp_path / "out")] == settings
+
+
+@pytest.mark.parametrize(
+    ("overrides", "notice"),
+    [(Overrides(file_io="a"), "only VNOJ reads"), (Overrides(checker="dmoj:standard"), "VNOJ means another")],
+)
+def test_dmoj_says_where_it_matters_which_judge_gets_the_export(tmp_path, overrides, notice):
+    problem = apply_overrides(pass_fail(tmp_path / "p"), overrides)
+    assert notice in export_problem(problem, "dmoj", tmp_path / "out")[0]
 
 
 def test_markdown_becomes_latex():
