@@ -206,6 +206,11 @@ class _HydroPackage:
             raise self.tree.unsupported(
                 self.path, f"cases that are all worth more than their subtask ({name})"
             )
+        if aggregation is Aggregation.MAX and max(scores) > score:
+            self.tree.notice(
+                f"{name} has a case worth more than itself, and scores as its best case; "
+                "Hydro may stop at the subtask's own score"
+            )
         return Group(name, cases, combine(aggregation, scores), aggregation)
 
     def _case(self, prefix: str, entry: Entry, score: Fraction, subtask: Entry) -> Case:

@@ -98,10 +98,10 @@ def _copied(problem: Problem, package: Package) -> Bundle:
                 bundle.add_yaml(name, config, ANYTHING, prune=False)
     limits = {**package.settings, **_limits(problem, package.time_resolution)}
     bundle.add_yaml(CONFIG, {**package.config, "limits": limits}, schemas.PROBLEM, prune=False)
-    if path := tree.find(DOMJUDGE_CONFIG):  # It must not contradict --time-limit.
+    if ini := tree.find(DOMJUDGE_CONFIG):  # It must not contradict --time-limit.
         seconds = rf"\g<1>{limits['time_limit']}"
         bundle.add(
-            DOMJUDGE_CONFIG, re.sub(r"(?im)^([ \t]*timelimit[ \t]*=)[^\r\n]*", seconds, tree.text(path))
+            DOMJUDGE_CONFIG, re.sub(r"(?im)^([ \t]*timelimit[ \t]*=)[^\r\n]*", seconds, tree.text(ini))
         )
     return bundle
 

@@ -41,6 +41,11 @@ def test_harmless_keys_and_empty_ones_change_nothing(tmp_path, config):
         ({"score": 10}, {}, "`score` is not used"),
         ({"template": {"cc": ["#include <a>", ""]}}, {}, "`template` is not used"),
         ({"subtasks": [{"id": 1, "score": 100}]}, {}, "subtasks list no cases"),
+        (
+            {"subtasks": [{"score": 50, "type": "max", "cases": [*cases(1), {**cases(2)[0], "score": 100}]}]},
+            {},
+            "worth more than itself",
+        ),
         ({}, {"config.yml": {"time": "9s"}}, "config.yml is not used"),
         ({}, {"4.out": "", "big.in": "", "big.out": ""}, "4.out and 2 other files are not used"),
     ],
