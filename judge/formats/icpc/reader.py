@@ -81,7 +81,8 @@ def _statements(package: Package) -> dict[str, Path]:
         matches = [match for name in package.entries(folder) if (match := _STATEMENT.fullmatch(name))]
         for match in sorted(matches, key=lambda match: ("md", "tex", "pdf").index(match[2])):
             found.setdefault(match[1] or "en", package.tree.root / folder / match[0])
-    if not found and (exported := package.tree.find("problem.pdf")):  # where DOMjudge keeps it
+    exported = package.tree.root / "problem.pdf"  # where DOMjudge keeps it; a link may lead anywhere
+    if not found and exported.is_file() and not exported.is_symlink():
         found["en"] = exported
     return found
 

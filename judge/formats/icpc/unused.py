@@ -1,7 +1,11 @@
 """Files in data/ that look like tests, but that the format does not take for any."""
 
+import os
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
+from judge.base.junk import is_ignored
 from judge.base.text import count_of
 from judge.formats.tree import Tree
 
@@ -12,19 +16,23 @@ _LIKE_AN_INPUT = re.compile(r"(?i)\.inp?(\.txt|\.gz)?$")
 
 
 def note_unused_tests(tree: Tree) -> None:
-    unused = []
-    for entry, is_folder in tree.entries("data").items():
-        if _FOR_SETTERS.fullmatch(entry):
-            continue
-        names = (f"{entry}/{name}" for name, _ in tree.walk(f"data/{entry}")) if is_folder else [entry]
-        unused += [
-            name
-            for name in names
-            if _LIKE_AN_INPUT.search(name)
-            and ".files/" not in name
-            and not (entry in _JUDGED and name.endswith(".in"))
-        ]
+    unused = sorted(_unused_inputs(tree.root / "data"))
     if unused:
         others = f" and {count_of(len(unused) - 1, 'other file')} are" if unused[1:] else " is"
         rule = "a test is NAME.in with NAME.ans, in data/sample or data/secret"
         tree.notice(f"data/{unused[0]}{others} not used: {rule}")
+
+
+def _unused_inputs(data: Path) -> Iterator[str]:
+    """Only names are read, and no link is followed, so that a stray one cannot refuse the package."""
+    for folder, folders, files in os.walk(data):
+        parts = Path(folder).relative_to(data).parts
+        folders[:] = [
+            name
+            for name in folders
+            if not (is_ignored(name) or name.endswith(".files") or _FOR_SETTERS.fullmatch(name))
+        ]
+        is_judged = bool(parts) and parts[0] in _JUDGED
+        for name in filter(_LIKE_AN_INPUT.search, files):
+            if not is_ignored(name) and not (is_judged and name.endswith(".in")):
+                yield "/".join((*parts, name))

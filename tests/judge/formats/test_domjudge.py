@@ -124,3 +124,11 @@ def test_the_current_version_tells_of_unused_tests_too(tmp_path):
     files = {**pairs("data/secret/1", "data/invalid_input/1"), "data/secret/1.files/a.in": ""}
     assert read_problem(icpc(tmp_path, files)).notices == ()
     assert "2.in.txt is not used" in read_problem(icpc(tmp_path, {"data/secret/2.in.txt": ""})).notices[0]
+
+
+def test_stray_links_that_judging_does_not_need_refuse_nothing(tmp_path):
+    root = icpc(tmp_path / "p", {"data/old/notes.txt": ""})
+    for name in ("problem.pdf", "data/old/gone"):
+        (root / name).symlink_to(tmp_path / "elsewhere")
+    problem = read_problem(root)
+    assert (problem.statements, problem.notices) == ({}, ())
