@@ -29,7 +29,7 @@ MAX_BYTES = 8 << 30
 FREE_BYTES = 256 << 20
 MAX_RATIO = 100
 
-_LAYOUT_VERSION = "2"
+_LAYOUT_VERSION = "3"
 _GUESS_FILE = ".guess"
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, struct.error)
@@ -162,9 +162,12 @@ def _names(
     if unread:
         text, guess = decode(b"\n".join(unread), f"the names in {zip_path}", encoding, DOS_CODE_PAGES)
         read.update(zip(unread, text.split("\n"), strict=False))
-    return [
-        (name if isinstance(name, str) else read.get(name, "")).replace("\\", "/") for name in stated
-    ], guess
+    names = [name if isinstance(name, str) else read.get(name, "") for name in stated]
+    # In Shift JIS, GBK and Big5, 0x5C may end a character. So where a guess may have missed one of them,
+    # it parts folders only if the zip has a backslash that can be nothing else.
+    if guess == DOS_CODE_PAGES[-1] and not any(re.search(r"[ -~]\\", name) for name in names):
+        return names, guess
+    return [name.replace("\\", "/") for name in names], guess
 
 
 def _stated_name(entry: zipfile.ZipInfo) -> str | bytes:

@@ -85,13 +85,40 @@ def test_names_whose_encoding_is_not_stated(tmp_path, name, encoding):
 
 def test_names_in_a_code_page_that_is_not_guessed_stay_apart(tmp_path):
     names = ["Иванов/a.py", "Петров/a.py", "Сидоров/a.py"]
-    masks = {letter * len(name): name.encode("cp866") for letter, name in zip("QWX", names, strict=True)}
-    path = make_zip(tmp_path / "a.zip", dict.fromkeys(masks, "x"))
-    for mask, raw in masks.items():
-        path.write_bytes(path.read_bytes().replace(mask.encode(), raw))
+    path = zip_with_raw_names(tmp_path / "a.zip", [name.encode("cp866") for name in names])
     folder, notices = archive.open_zip(path)
     assert (len(listing(folder)), len(notices)) == (3, 1)
     assert sorted(listing(archive.open_zip(path, "cp866").folder)) == names
+
+
+def zip_with_raw_names(path, names):
+    masks = {letter * len(raw): raw for letter, raw in zip("QWX", names, strict=False)}
+    make_zip(path, dict.fromkeys(masks, "x"))
+    for mask, raw in masks.items():
+        path.write_bytes(path.read_bytes().replace(mask.encode(), raw))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("能登", "cp932"), ("ソ", "cp932"), ("許功", "cp950"), ("錦", "gbk")]
+)
+@pytest.mark.parametrize("form", ["{}/sum.py", "{}.cpp", "all\\{}\\sum.py"])
+def test_a_byte_within_a_character_parts_no_folders(tmp_path, name, encoding, form):
+    assert b"\\" in name.encode(encoding)
+    path = zip_with_raw_names(tmp_path / "a.zip", [form.format(name).encode(encoding)])
+    assert listing(archive.open_zip(path, encoding, unwrap=False).folder) == [
+        form.format(name).replace("\\", "/")
+    ]
+    if "\\" not in form:
+        (guessed,) = listing(unpack(path, unwrap=False))
+        assert guessed.count("/") == form.count("/")
+
+
+def test_backslashes_part_folders_in_a_guessed_code_page(tmp_path):
+    path = zip_with_raw_names(
+        tmp_path / "a.zip", [name.encode("cp437") for name in ("José\\a.c", "Müller\\a.c")]
+    )
+    assert listing(unpack(path)) == ["José/a.c", "Müller/a.c"]
 
 
 def test_scripts_stay_executable_and_nothing_more(tmp_path):
