@@ -68,7 +68,8 @@ def _codec_name(text: str) -> str:
     return text
 
 
-def add_judging_options(parser: argparse.ArgumentParser) -> None:
+def add_judging_options(parser: argparse.ArgumentParser, *, several_problems: bool = False) -> None:
+    """With `several_problems`, the values of --file-io are collected in `file_ios`."""
     add = parser.add_argument
     add("--time-limit", type=positive_number, metavar="SECONDS", help="CPU time for each test")
     add(
@@ -82,9 +83,16 @@ def add_judging_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--checker",
         metavar="NAME",
-        help="lines, tokens, json or exact, with any arguments; or a program's path",
+        help="lines, tokens, json or exact, with any arguments; or a program's path, as PATH or "
+        "CONVENTION:PATH (testlib, lemon, cms, ...)",
     )
-    add("--file-io", metavar="NAME", help="solutions read NAME.in or NAME.inp, and write NAME.out")
+    files = "solutions read NAME.in or NAME.inp, and write NAME.out; IN,OUT names both files"
+    if several_problems:
+        each = "PROBLEM=NAME, or a NAME that is a problem's id, serves that problem (repeatable)"
+        add("--file-io", dest="file_ios", action="append", metavar="NAME", help=f"{files}. {each}")
+        parser.set_defaults(file_io=None)
+    else:
+        add("--file-io", metavar="NAME", help=files)
     add_encoding_option(parser)
     add_sandbox_option(parser)
 

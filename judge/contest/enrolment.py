@@ -5,8 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from judge.contest.headings import squash
 from judge.contest.layouts import Sender
-from judge.contest.roster import Person, squash
+from judge.contest.platforms import CANVAS, MOODLE
+from judge.contest.roster import Person
+from judge.contest.wording import first_few
+
+# The first column of Moodle's grading worksheet, as `Participant 123` in English.
+_PARTICIPANT = re.compile(r"\D{3,}(\d+)")
+_BEYOND_ASCII = re.compile(r"[^ -~]|\\x[89a-f]")  # or a byte that was spelled out
+_BY_PARTS = 4  # the loosest attempt of `RosterIndex.find`
 
 
 @dataclass
@@ -14,73 +22,126 @@ class Enrolment:
     people: dict[str, Person] = field(default_factory=dict)
     """By the sender's label."""
     absent: list[Person] = field(default_factory=list)
+    disputes: dict[Person, list[str]] = field(default_factory=dict)
+    """The labels of the senders who may be this person, and were not paired with them."""
     notices: list[str] = field(default_factory=list)
 
 
-def enrol(senders: Sequence[Sender], people: Sequence[Person]) -> Enrolment:
-    index = _Index(people)
+def enrol(senders: Sequence[Sender], people: Sequence[Person], *, may_be_garbled: bool = False) -> Enrolment:
+    """`may_be_garbled` says that the senders' names may have been read in the wrong code page."""
+    index = RosterIndex(people)
     enrolment = Enrolment()
     claims: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    suspects: dict[int, list[str]] = defaultdict(list)
+    strangers = []
     for sender in senders:
         looseness, rows = index.find(sender)
         if len(rows) == 1:
             claims[min(rows)].append((looseness, sender.label))
+            if looseness == _BY_PARTS and index.fits_by_chance(sender.name):
+                called = _called(people[min(rows)])
+                enrolment.notices.append(f"{sender.label} is taken for {called}, by the number alone")
+        elif rows:
+            enrolment.notices.append(f"{sender.label} fits {len(rows)} rows of the roster")
+            for row in rows:
+                suspects[row].append(sender.label)
         else:
-            verdict = f"fits {len(rows)} rows of the roster" if rows else "is not on the roster"
-            enrolment.notices.append(f"{sender.label} {verdict}")
+            strangers.append(sender)
+    absent = set()
     for row, person in enumerate(people):
         ranked = sorted(claims[row])
         if len(ranked) == 1 or (ranked and ranked[0][0] < ranked[1][0]):
             enrolment.people[ranked.pop(0)[1]] = person
         else:
-            enrolment.absent.append(person)
-        enrolment.notices += (
-            f"{label} is not the only one who fits {person.name or person.id} of the roster"
-            for _, label in ranked
-        )
+            absent.add(row)
+        for _, label in ranked:
+            suspects[row].append(label)
+            enrolment.notices.append(f"{label} is not the only one who fits {_called(person)} of the roster")
+    # One such name that fits shows that the code page was right.
+    may_be_garbled &= not any(
+        not label.isascii() and label == person.name for label, person in enrolment.people.items()
+    )
+    beyond_ascii = {row for row in absent if may_be_garbled and _BEYOND_ASCII.search(people[row].name)}
+    for sender in strangers:
+        rows = index.resembling(sender.name) & absent
+        rows |= beyond_ascii if _BEYOND_ASCII.search(sender.name) else set()
+        guess = f", but may be {first_few([_called(people[row]) for row in sorted(rows)])}" if rows else ""
+        enrolment.notices.append(f"{sender.label} is not on the roster{guess}")
+        for row in rows:
+            suspects[row].append(sender.label)
+    enrolment.absent = [people[row] for row in sorted(absent)]
+    enrolment.disputes = {people[row]: labels for row, labels in suspects.items()}
     return enrolment
 
 
-class _Index:
+class RosterIndex:
     """The roster's rows under each spelling, in tables from the strictest to the loosest."""
 
     def __init__(self, people: Sequence[Person]) -> None:
-        self._exact, self._folded, self._loose = (defaultdict[str, set[int]](set) for _ in range(3))
+        self._exact, self._folded, self._loose, self._participants, self._by_word = (
+            defaultdict[str, set[int]](set) for _ in range(5)
+        )
+        self._words = [_words(person.name) for person in people]
         for row, person in enumerate(people):
             for word in filter(None, (person.id, person.name, *person.aliases)):
                 self._exact[word].add(row)
                 self._folded[word.casefold()].add(row)
                 self._loose[_loosen(word)].add(row)
+                if participant := _PARTICIPANT.fullmatch(word):
+                    self._participants[participant[1]].add(row)
             for order in _orders(person.name):
                 self._loose[order].add(row)
+            for word in self._words[row]:
+                self._by_word[word].add(row)
         self._loose.pop("", None)
+
+    def has(self, name: str) -> bool:
+        return bool(self.find(Sender(name))[1])
 
     def find(self, sender: Sender) -> tuple[int, set[int]]:
         """The rows that fit best, and how loosely."""
+        numbered = set() if sender.platform == CANVAS else self._participants.get(sender.number, set())
         attempts = [
-            self._exact.get(f"{sender.name} {sender.number}"),  # Moodle's `Participant 123`
+            numbered & self._loose.get(squash(sender.name + sender.number), set()),  # marked blind
             self._exact.get(sender.name),
             self._folded.get(sender.name.casefold()),
             self._loose.get(_loosen(sender.name)),
-            self._by_parts(sender.name),
+            set.intersection(*parts) if (parts := self._by_parts(sender.name)) else None,
         ]
+        # A platform's number may equal somebody else's id by chance, so it only parts namesakes.
+        if sender.platform != MOODLE:
+            numbered = numbered | self._exact.get(sender.number, set())
         for looseness, rows in enumerate(attempts):
             if rows:
-                # A platform's number may equal somebody else's id by chance, so it only parts namesakes.
-                numbered = {
-                    *self._exact.get(sender.number, ()),
-                    *self._exact.get(f"Participant {sender.number}", ()),
-                }
                 return looseness, rows & numbered or rows
         return len(attempts), set()
 
-    def _by_parts(self, name: str) -> set[int]:
-        """For `2024001_张三` and `张三 (1)`: an id and a name, which must not disagree."""
+    def fits_by_chance(self, name: str) -> bool:
+        """Whether all that fits is a number as short as that of `Team 101`."""
+        short = re.findall(r"(?<![A-Za-z0-9])[0-9]{3,4}(?![A-Za-z0-9])", name)
+        return len(self._by_parts(name)) == 1 and any(_loosen(number) in self._loose for number in short)
+
+    def resembling(self, name: str) -> set[int]:
+        """The rows that fit a part of the name, or have a word more or less, as `Ann Lee` for `Ann`."""
+        words = _words(name)
+        sharing = set[int]().union(*(self._by_word.get(word, ()) for word in words))
+        near = {row for row in sharing if words <= self._words[row] or self._words[row] <= words}
+        return near.union(*self._by_parts(name))
+
+    def _by_parts(self, name: str) -> list[set[int]]:
+        """For `2024001_张三` and `张三 (1)`: the rows of the id and of the name, which must not disagree."""
         name = re.sub(r"\(\d+\)$", "", name)
         ids = [word for word in re.findall(r"[A-Za-z]*[0-9][A-Za-z0-9]*", name) if len(word) > 2]
         rest = re.sub(r"[A-Za-z]*[0-9][A-Za-z0-9]*", "", name)
-        fits = [rows for part in (*ids, rest) if (rows := self._loose.get(_loosen(part)))]
-        return set.intersection(*fits) if fits else set()
+        return [rows for part in (*ids, rest) if (rows := self._loose.get(_loosen(part)))]
+
+
+def _called(person: Person) -> str:
+    return person.name or person.id
+
+
+def _words(name: str) -> set[str]:
+    return {word for part in re.split(r"[\s_,.-]+", name) if (word := squash(part))}
 
 
 def _loosen(word: str) -> str:

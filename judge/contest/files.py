@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from judge.base.archive import open_zip
 from judge.base.errors import InputError
 from judge.base.junk import is_ignored
 from judge.base.text import natural_key, one_line
+from judge.languages import detect_language
 
 MAX_DEPTH = 20
 MAX_SOURCE_KIB = 1024
@@ -25,7 +26,7 @@ class Node:
     """A file, a folder, or a student's archive, which counts as a folder."""
 
     name: str
-    """In NFC, and printable. An archive's name has no extension."""
+    """In NFC, and printable. An archive's name has no extension, and a source's no `.txt`."""
     shown: str
     """The path within the submissions, as messages give it."""
     path: str
@@ -48,22 +49,33 @@ class Node:
             yield from child.leaves((*folders, self.name))
 
 
+Located = tuple[tuple[str, ...], Node]
+"""A file, with the folders that lead to it."""
+
+
 def clean_name(name: str) -> str:
     """One spelling for each name: macOS stores accents apart from their letters, and Windows does not."""
     return one_line(unicodedata.normalize("NFC", name)).strip()
 
 
-def read_tree(
-    path: Path, ignored: Collection[Path] = (), encoding: str | None = None
-) -> tuple[tuple[Node, ...], list[str]]:
-    """What a folder or zip holds, and notices. `ignored` is the grader's own files among the students'."""
-    if not path.exists():
-        raise InputError(f"{path}: no such folder or zip")
-    if not path.is_dir() and not zipfile.is_zipfile(path):
-        raise InputError(f"{path}: neither a folder nor a zip (`judge run` judges a single solution)")
-    root, notices = (path, ()) if path.is_dir() else open_zip(path, encoding, unwrap=False)
-    walker = _Walker({str(other.resolve()) for other in ignored}, encoding, list(notices))
-    return walker.children(str(root.resolve()), "", 0), walker.notices
+def read_sources(
+    paths: Sequence[Path], ignored: Collection[Path] = (), encoding: str | None = None
+) -> tuple[list[Node], list[str]]:
+    """A node for each folder or zip, and notices of names that may have been misread.
+
+    `ignored` is the grader's own files among the students'. One source within another is read only once.
+    """
+    given = {path.resolve(): path for path in paths}
+    walker = _Walker({str(other.resolve()) for other in (*ignored, *given)}, encoding, [])
+    names = {place: place.name if place.is_dir() else place.stem for place in given}
+    if len(set(names.values())) < len(names):
+        names = {place: str(path) for place, path in given.items()}
+    sources = []
+    for place, path in given.items():
+        name = clean_name(names[place])
+        children = walker.source(path, f"{name}/" if len(given) > 1 else "")
+        sources.append(Node(name, one_line(str(path)), str(place), children))
+    return sources, walker.notices
 
 
 @dataclass(frozen=True)
@@ -73,48 +85,72 @@ class _Walker:
     notices: list[str]
     in_zip: bool = False
 
+    def source(self, path: Path, shown: str) -> tuple[Node, ...]:
+        if not path.exists():
+            raise InputError(f"{path}: no such folder or zip")
+        if not path.is_dir() and not zipfile.is_zipfile(path):
+            raise InputError(f"{path}: neither a folder nor a zip (`judge run` judges a single solution)")
+        root, notices = (path, ()) if path.is_dir() else open_zip(path, self.encoding, unwrap=False)
+        self.notices.extend(notices)
+        return self.children(str(root.resolve()), shown, 0)
+
     def children(self, folder: str, shown: str, depth: int) -> tuple[Node, ...]:
         with os.scandir(folder) as entries:
-            wanted = [entry for entry in entries if entry.path not in self.ignored]
+            wanted = [entry for entry in entries if not self._is_ours(entry)]
         wanted.sort(key=lambda entry: natural_key(entry.name))
         return tuple(self._node(entry, shown, depth) for entry in wanted)
 
+    def _is_ours(self, entry: os.DirEntry[str]) -> bool:
+        return (os.path.realpath(entry.path) if entry.is_symlink() else entry.path) in self.ignored
+
     def _node(self, entry: os.DirEntry[str], parent: str, depth: int) -> Node:
-        name = clean_name(entry.name)
+        name = self._name(entry, parent)
         node = Node(name, parent + name, entry.path)
         if node.is_clutter:
             return replace(node, complaint="hidden, or made by the system")
         if entry.is_symlink():
-            return replace(node, complaint="a link, which is never followed")
+            link = replace(node, complaint="a link, which is never followed")
+            return replace(link, children=(), closed=True) if os.path.isdir(entry.path) else link
         if entry.is_dir():
             return self._folder(replace(node, children=()), entry.path, depth)
         if not entry.is_file():
             return replace(node, complaint="not a regular file")
         if archive := _ARCHIVE.fullmatch(name):
             return self._archive(replace(node, name=archive["stem"], children=()), depth)
-        return node
+        stem, extension = os.path.splitext(name)
+        # Notepad adds `.txt` to the name that was typed, and Windows hides it.
+        return replace(node, name=stem) if extension.lower() == ".txt" and detect_language(stem) else node
+
+    def _name(self, entry: os.DirEntry[str], parent: str) -> str:
+        """`unzip` leaves the names of a zip from Windows in their code page."""
+        if not re.search("[\udc80-\udcff]", entry.name):
+            return clean_name(entry.name)
+        name = clean_name(os.fsencode(entry.name).decode(self.encoding or "utf-8", "backslashreplace"))
+        if not self.encoding:
+            self.notices.append(f"the name {parent}{name} is not UTF-8; to read it, give --encoding NAME")
+        return name
 
     def _folder(self, node: Node, path: str, depth: int) -> Node:
         if depth >= MAX_DEPTH:
-            return _closed(node, f"more than {MAX_DEPTH} folders deep")
+            return as_closed(node, f"more than {MAX_DEPTH} folders deep")
         try:
             return replace(node, children=self.children(path, f"{node.shown}/", depth + 1))
         except OSError as error:
-            return _closed(node, f"cannot be read ({error.strerror})")
+            return as_closed(node, f"cannot be read ({error.strerror})")
 
     def _archive(self, node: Node, depth: int) -> Node:
         if self.in_zip or not node.shown.lower().endswith(".zip"):
-            return _closed(node, "only a zip is opened, and none inside it; unpack this yourself")
+            return as_closed(node, "only a zip is opened, and none inside it; unpack this yourself")
         try:
             _check_size(node.path)
             folder, notices = open_zip(Path(node.path), self.encoding, unwrap=False)
         except InputError as error:
-            return _closed(node, one_line(str(error).removeprefix(f"{node.path}: ")))
+            return as_closed(node, one_line(str(error).removeprefix(f"{node.path}: ")))
         self.notices.extend(notice.replace(node.path, node.shown) for notice in notices)
         return replace(self, in_zip=True)._folder(node, str(folder), depth)
 
 
-def _closed(node: Node, complaint: str) -> Node:
+def as_closed(node: Node, complaint: str) -> Node:
     return replace(node, complaint=complaint, closed=True)
 
 

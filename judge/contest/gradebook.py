@@ -12,6 +12,7 @@ from judge.base.errors import ExitStatus
 from judge.base.text import as_number, one_line
 from judge.contest.schedule import Grading, Schedule
 from judge.contest.students import Cohort, Student
+from judge.contest.wording import first_few
 from judge.jobs.store import Score, Store
 from judge.model import Problem, Program, Report, Verdict
 
@@ -33,7 +34,7 @@ _shared_mark = cache(Mark)  # a contest has a million marks, but few different o
 @dataclass(frozen=True, slots=True)
 class Cell:
     status: str
-    """A verdict, MISSING, or UNDECIDED: the grader must say which file counts, or make it readable."""
+    """A verdict, MISSING, or UNDECIDED: the grader must say which file counts or whose it is, or mend it."""
     score: Fraction | None
     """None for JE and UNDECIDED, which must never pass for a zero."""
     note: str = ""
@@ -108,7 +109,9 @@ class Gradebook:
         for student, problem, cell in self.cells():
             for notice in cell.notices:
                 concerned[problem, notice].append(student)
-        in_grading = (f"{problem} ({_some(who)}): {notice}" for (problem, notice), who in concerned.items())
+        in_grading = (
+            f"{problem} ({first_few(who)}): {notice}" for (problem, notice), who in concerned.items()
+        )
         return [*self.cohort.notices, *mixed, *in_grading]
 
     @property
@@ -151,7 +154,7 @@ def _cell(book: Gradebook, schedule: Schedule, student: Student, problem: Proble
     if doubt := work.doubts.get(problem.id) or schedule.unreadable.get(place):
         return Cell(UNDECIDED, None, doubt)
     if (grading := schedule.gradings.get(place)) is None:
-        others = _some([skipped.file for skipped in work.skipped])
+        others = first_few([skipped.file for skipped in work.skipped])
         return Cell(MISSING, Fraction(0), f"{MISSING} (not graded: {others})" if others else MISSING)
     file = work.submissions[problem.id].main.shown
     if grading.result is None:
@@ -163,10 +166,6 @@ def _cell(book: Gradebook, schedule: Schedule, student: Student, problem: Proble
     source = _source_digest(book.store.program(grading.program))
     marks = _marks(problem, report)
     return Cell(report.verdict, score, _note(report), file, grading, marks, source, report.notices)
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join([*names[:3], *["..."] * (len(names) > 3)])
 
 
 def _note(report: Report) -> str:

@@ -1,21 +1,18 @@
 """Whose each file is, in the layouts that graders receive. docs/grading.md lists them."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from os.path import splitext
+from typing import NamedTuple
 
-from judge.contest.files import Node
-from judge.languages import detect_language
-
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
-_CANVAS = re.compile(r"(?P<name>[^\dA-Z]*?)_(?P<late>LATE_|late_)?(?P<number>\d+)_\d{4,}_(?P<file>.+)")
-_USUAL_STEMS = {"main", "sol", "solution"}
-
-ProblemOf = Callable[[Node], str | None]
-"""The problem that a file or folder is named after."""
+from judge.contest.files import Located, Node, as_closed
+from judge.contest.levels import Levels, Place, is_work, stem_of
+from judge.contest.names import ProblemNames, fold, is_by_product
+from judge.contest.platforms import as_upload
+from judge.contest.wording import first_few
 
 
 @dataclass
@@ -26,32 +23,47 @@ class Sender:
     number: str = ""
     """The number that Moodle or Canvas gave them."""
     late: bool = False
-    files: list[tuple[tuple[str, ...], Node]] = field(default_factory=list)
+    files: list[Located] = field(default_factory=list)
     """Each with the folders that lead to it, the sender's own left out."""
     label: str = ""
-    """The name, with the number if two senders share the name."""
+    """The name, with the number or the room if two senders share the name."""
+    platform: str = ""
+    place: Place = field(default_factory=Place)
+    """Where they were first found."""
+
+    @property
+    def key(self) -> tuple[str, str, tuple[str, ...]]:
+        """A platform's number is the same person's in any room."""
+        return self.name, self.number, () if self.number else self.place.rooms
 
 
-def find_senders(top: Sequence[Node], problem_of: ProblemOf) -> tuple[list[Sender], list[Node]]:
-    """The senders, and the files that are nobody's."""
-    senders: dict[tuple[str, str], Sender] = {}
+class Attribution(NamedTuple):
+    senders: list[Sender]
+    strays: list[Node]
+    """The files that are nobody's."""
+    notices: list[str]
+
+
+def find_senders(
+    sources: Sequence[Node], problems: ProblemNames, is_listed: Callable[[str], bool] = lambda name: False
+) -> Attribution:
+    """`is_listed` tells whether a name is on the roster."""
+    levels = Levels(problems, is_listed)
+    found = [(place, node, *_open(node, place, problems)) for place, node in levels.of_sources(sources)]
+    known = {sender.key for _, node, sender, _ in found if is_work(node)}
+    senders: dict[object, Sender] = {}
     strays = []
-    for folders, node in _students_level(top, problem_of):
-        if not _is_work(node):
+    for place, node, named, contents in found:
+        # `ann.docx` is no program, but if there is an Ann, it is what she handed in.
+        may_be_work = not (node.is_clutter or is_by_product(node.name))
+        if is_work(node) or (may_be_work and (named.key in known or is_listed(named.name))):
+            sender = senders.setdefault(named.key, named)
+            sender.late |= named.late
+            sender.files += (leaf for content in contents for leaf in content.leaves(place.folders))
+        else:
             strays.append(node)
-            continue
-        found, contents = _open(node)
-        sender = senders.setdefault((found.name, found.number), found)
-        sender.late |= found.late
-        sender.files += (leaf for content in contents for leaf in content.leaves(folders))
-    namesakes = Counter(sender.name for sender in senders.values())
-    taken: set[str] = set()
-    for sender in senders.values():
-        is_clear = sender.name and namesakes[sender.name] == 1
-        sender.label = take_label(
-            sender.name if is_clear else f"{sender.name} {sender.number}".strip(), taken
-        )
-    return list(senders.values()), strays
+    _label(senders.values())
+    return Attribution(list(senders.values()), strays, [*levels.notices, *_lookalikes(senders.values())])
 
 
 def take_label(wanted: str, taken: set[str]) -> str:
@@ -62,57 +74,52 @@ def take_label(wanted: str, taken: set[str]) -> str:
     return label
 
 
-def _students_level(nodes: Sequence[Node], problem_of: ProblemOf) -> Iterator[tuple[tuple[str, ...], Node]]:
-    """The nodes that are named after students, under any wrapping folder or folders named after problems."""
-    work = [node for node in nodes if _is_work(node)]
-    may_wrap = len(work) == 1 or all(map(problem_of, work))
-    if not may_wrap or any(not node.children or _is_one_students(node, problem_of) for node in work):
-        yield from (((), node) for node in nodes)
-        return
-    yield from (((), node) for node in nodes if not _is_work(node))
-    for folder in work:
-        for inner, node in _students_level(folder.children or (), problem_of):
-            yield (folder.name, *inner), node
-
-
-def _is_one_students(folder: Node, problem_of: ProblemOf) -> bool:
-    work = [node for node in folder.children or () if _is_work(node)]
-    if _from_platform(folder):
-        return True
-    answers = [node for node in work if _is_one_answer(node, problem_of)]
-    if any(map(_from_platform, work)) or any(problem_of(node) and node not in answers for node in work):
-        return False
-    if len(work) == 1 and work[0].children is None and not problem_of(folder):
-        return True
-    # A class may have a student called `a` beside a problem called `a`, but not mostly such students.
-    return 2 * len(answers) >= len(work)
-
-
-def _is_one_answer(node: Node, problem_of: ProblemOf) -> bool:
-    """True of `sum.cpp`, `main.cpp` and `sum/sum.cpp`, but not of `sum/ann.cpp` with `sum/bob.cpp`."""
-    problem = problem_of(node)
-    if node.children is None:
-        return bool(problem) or splitext(node.name)[0].casefold() in _USUAL_STEMS
-    inner = [problem_of(child) for child in node.children if _is_work(child)]
-    return bool(problem) and (problem in inner or inner in ([], [None]))
-
-
-def _is_work(node: Node) -> bool:
-    if node.is_clutter:
-        return False
-    return node.children is not None or bool(_from_platform(node) or detect_language(node.name))
-
-
-def _from_platform(node: Node) -> re.Match[str] | None:
-    return _MOODLE.fullmatch(node.name) or _CANVAS.fullmatch(node.name)
-
-
-def _open(node: Node) -> tuple[Sender, Sequence[Node]]:
+def _open(node: Node, place: Place, problems: ProblemNames) -> tuple[Sender, Sequence[Node]]:
     """The sender that a node is named after, and what they sent under the names that they gave it."""
-    if match := _from_platform(node):
-        sender = Sender(match["name"].strip(), match["number"], bool(match.groupdict().get("late")))
-        if match["file"]:
-            return sender, [replace(node, name=match["file"])]
+    if upload := as_upload(node.name):
+        sender = Sender(upload.name, upload.number, upload.late, platform=upload.platform, place=place)
+        if upload.is_typed:
+            complaint = f"typed into {upload.platform}; save any program in it as a source file"
+            return sender, [as_closed(leaf, complaint) for _, leaf in node.leaves()]
+        if upload.file:
+            return sender, [replace(node, name=upload.file)]
+    elif node.children is None and (parts := _split(stem_of(node), place, problems)):
+        return Sender(parts[0], place=place), [replace(node, name=parts[1] + splitext(node.name)[1])]
     else:
-        sender = Sender(splitext(node.name)[0].strip() if node.children is None else node.name)
+        sender = Sender(stem_of(node), place=place)
     return sender, [node] if node.children is None or node.complaint else node.children
+
+
+def _split(stem: str, place: Place, problems: ProblemNames) -> tuple[str, str] | None:
+    """The student and the problem of `ann_sum` or `sum-ann`, where there are several problems."""
+    if len(problems.ids) == 1 or problems.named(stem):
+        return None
+    by_folder = set(map(problems.named, place.folders)) - {None}
+    for mark in re.finditer("[_-]", stem):
+        left, right = stem[: mark.start()].strip(), stem[mark.end() :].strip()
+        for student, name in ((left, right), (right, left)):
+            problem = problems.named(name)
+            # In `A/Tran_Van_A.py`, the last letter is the student's.
+            if student and problem and (not by_folder or (problem in by_folder and len(name) > 2)):
+                return student, name
+    return None
+
+
+def _label(senders: Collection[Sender]) -> None:
+    namesakes = Counter(sender.name for sender in senders)
+    taken: set[str] = set()
+    for sender in senders:
+        is_clear = sender.name and namesakes[sender.name] == 1
+        mark = sender.number or (f"({', '.join(sender.place.rooms)})" if sender.place.rooms else "")
+        sender.label = take_label(sender.name if is_clear else f"{sender.name} {mark}".strip(), taken)
+
+
+def _lookalikes(senders: Collection[Sender]) -> Iterator[str]:
+    """If they are one person, each of their rows lacks what the other has."""
+    alike = defaultdict(list)
+    for sender in senders:
+        alike[re.sub(r"[ _.-]| ?\(\d+\)$", "", fold(sender.name))].append(sender)
+    for group in alike.values():
+        one_download = all(sender.platform for sender in group) and len({each.place for each in group}) == 1
+        if len(group) > 1 and not one_download:
+            yield f"{first_few([sender.label for sender in group])} are taken for different students"

@@ -1,25 +1,22 @@
 """Which of a student's files answers which problem. Every other file is listed with its reason."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from os.path import splitext
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.errors import InputError
-from judge.contest.files import MAX_SOURCE_KIB, Node, clean_name
+from judge.contest.files import MAX_SOURCE_KIB, Located, Node
+from judge.contest.names import ProblemNames, is_by_product, is_source, without_copy_mark
 from judge.languages import detect_language, get_language
 from judge.languages.loading import Loader, listed_place
 from judge.model import Program
 
 MAX_RIVALS = 50
-# What browsers, file managers and Canvas add to the name of a second copy.
-_COPY_MARK = re.compile(r"(?: ?\(\d+\)|-\d+| - copy| - 副本)$")
-
-Located = tuple[tuple[str, ...], Node]
-"""A file, with the folders that lead to it."""
 
 
 class Skipped(NamedTuple):
@@ -51,6 +48,36 @@ class Work:
     doubts: dict[str, str] = field(default_factory=dict)
     """By problem id, why the grader must look before there can be a score."""
     skipped: list[Skipped] = field(default_factory=list)
+    unplaced: list[Node] = field(default_factory=list)
+    """The files that may be an answer, but do not say to what."""
+
+    def doubt_missing(self, problems: Iterable[str], reason: str) -> None:
+        """Keep those of the problems that have no submission from scoring 0."""
+        for problem in problems:
+            if problem not in self.submissions:
+                self.doubts.setdefault(problem, reason)
+
+
+class Tie(IntEnum):
+    """What ties a file to a problem, from the weakest."""
+
+    NO_SOURCE = 0
+    """It is named for the problem, and is something like a document."""
+    GUESS = 1
+    """There is no other problem, or its name mentions this one."""
+    FOLDER = 2
+    NAME = 3
+
+
+class _Claim(NamedTuple):
+    tie: Tie
+    file: Located
+    is_variant: bool
+    """It is named like `sum_v2.py`, and so is a rival even of `sum.py`."""
+
+    @property
+    def node(self) -> Node:
+        return self.file[1]
 
 
 class Matcher:
@@ -62,87 +89,101 @@ class Matcher:
         encoding: str | None = None,
     ) -> None:
         """`aliases` are (name, problem) pairs. `languages` take over the extensions that they share."""
-        self._problems = problems
+        self.problems = ProblemNames(problems, aliases)
         self.encoding = encoding
-        self._by_name = {_fold(problem): problem for problem in problems}
-        if len(self._by_name) < len(problems):
-            raise InputError(f"two problems have the same id, letter case aside: {', '.join(problems)}")
-        ids = dict(self._by_name)
-        for name, target in aliases:
-            if (problem := ids.get(_fold(target))) is None:
-                raise InputError(f"--as {name}={target}: the problems are {', '.join(problems)}")
-            stem = os.path.splitext(name)[0] if detect_language(name) else name
-            if (taken := self._by_name.setdefault(_fold(stem), problem)) != problem:
-                raise InputError(f"--as {name}={target}: {name} already stands for {taken}")
-        self._languages = {
-            extension: language.id
-            for language in map(get_language, languages)
-            for extension in language.extensions
-        }
+        self._languages: dict[str, str] = {}
+        for language in map(get_language, languages):
+            for extension in language.extensions:
+                if (taken := self._languages.setdefault(extension, language.id)) != language.id:
+                    raise InputError(f"--language {language.id}: {extension} already stands for {taken}")
 
-    def problem_of(self, node: Node) -> str | None:
-        return self._problem_named(node.name)
-
-    def match(self, files: Sequence[Located]) -> Work:
-        """Match one student's files."""
+    def match(self, files: Sequence[Located], owner: str = "") -> Work:
+        """Match the files of the student called `owner`."""
         work = Work()
-        reasons = {node: _complaint(node) for _, node in files}
-        usable = [(folders, node) for folders, node in files if not reasons[node]]
-        claims: dict[str, list[tuple[int, tuple[str, ...], Node]]] = defaultdict(list)
+        complaints = {node: _complaint(node) for _, node in files}
+        usable = [(folders, node) for folders, node in files if not complaints[node]]
+        reasons = {node: complaint or _language_complaint(node) for node, complaint in complaints.items()}
+        claims: dict[str, list[_Claim]] = defaultdict(list)
+        unplaced = []
         for folders, node in files:
-            try:
-                problem, strength = self._claim(folders, node)
-            except InputError as error:
-                reasons[node] = reasons[node] or str(error)
-            else:
-                if not reasons[node]:
-                    claims[problem].append((strength, folders, node))
+            problems, tie = self._tie(folders, node, owner)
+            if len(problems) == 1:
+                stem = splitext(node.name)[0]
+                is_variant = self.problems.mentioned(stem) in problems and self.problems.is_attempt(stem)
+                claims[problems[0]].append(_Claim(tie, (folders, node), is_variant))
+            elif problems:
+                unplaced.append((node, problems))
+                conflict = "named for {}, but in the folder of {}".format(*problems)
+                reason = conflict if tie is Tie.NAME else "named for none of the problems"
+                reasons[node] = reasons[node] or reason
         for problem, claimed in claims.items():
-            best = max(strength for strength, _, _ in claimed)
-            rivals = [(folders, node) for strength, folders, node in claimed if strength == best]
             try:
-                chosen = self._choose(rivals, usable)
+                work.submissions[problem] = chosen = self._choose(claimed, reasons, usable)
+                reason = f"{chosen.main.name} was graded for {problem} instead"
             except InputError as error:
                 work.doubts[problem] = reason = str(error)
-            else:
-                work.submissions[problem] = chosen
-                reason = f"{chosen.main.name} was graded for {problem} instead"
-            reasons.update((node, reason) for _, _, node in claimed)
-        for node in (node for node in reasons if node.closed):
-            for problem in (problem for problem in self._problems if problem not in work.submissions):
-                work.doubts.setdefault(problem, f"{node.shown}: {node.complaint}")
+            reasons.update((claim.node, reasons[claim.node] or reason) for claim in claimed)
         used = {
             node for chosen in work.submissions.values() for node in (chosen.main, *chosen.others.values())
         }
+        for node in (node for node in reasons if node.closed):
+            work.doubt_missing(self.problems.ids, f"{node.shown}: {node.complaint}")
+        for node, problems in (each for each in unplaced if each[0] not in used):
+            if self.problems.named(node.name):
+                work.doubt_missing(problems, f"{node.shown}: {reasons[node]}")
+            else:
+                work.unplaced.append(node)
         work.skipped = [Skipped(node.shown, reason) for node, reason in reasons.items() if node not in used]
         return work
 
-    def _claim(self, folders: tuple[str, ...], node: Node) -> tuple[str, int]:
-        """The problem that a file is meant for, and how surely. InputError gives the reason for none."""
-        if not detect_language(node.name):
-            raise InputError("not a source file in a known language")
-        by_file = self._problem_named(node.name)
-        by_folder = next(filter(None, map(self._problem_named, reversed(folders))), None)
-        if by_file and by_folder and by_file != by_folder:
-            raise InputError(f"named for {by_file}, but in the folder of {by_folder}")
-        if by_file:
-            return by_file, 2
+    def _tie(self, folders: tuple[str, ...], node: Node, owner: str) -> tuple[Sequence[str], Tie]:
+        """The problems that a file may be meant for, and how surely."""
+        if node.is_clutter or is_by_product(node.name):
+            return (), Tie.NO_SOURCE
+        names, stem = self.problems, splitext(node.name)[0]
+        by_folder = next(filter(None, map(names.named, reversed(folders))), None)
+        if not (node.closed or is_source(node.name)):
+            if problem := names.named(stem):
+                return [problem], Tie.NO_SOURCE
+            possible = [by_folder] if by_folder else names.ids
+            return possible if stem == owner else (), Tie.NO_SOURCE
+        if by_file := names.named(node.name):
+            return list(dict.fromkeys((by_file, by_folder or by_file))), Tie.NAME
         if by_folder:
-            return by_folder, 1
-        if len(self._problems) == 1:
-            return self._problems[0], 0
-        raise InputError("named for none of the problems")
+            return [by_folder], Tie.FOLDER
+        mentioned = names.mentioned(stem)
+        return [mentioned] if mentioned else names.ids, Tie.GUESS
 
-    def _choose(self, rivals: Sequence[Located], usable: Sequence[Located]) -> Submission:
-        """The one program among equally likely files. Guessing could give a wrong score, so it never does."""
+    def _choose(
+        self, claims: Sequence[_Claim], complaints: Mapping[Node, str], usable: Sequence[Located]
+    ) -> Submission:
+        """The one program among the likeliest files. Guessing could give a wrong score, so it never does."""
+        best = max(claims, key=lambda claim: (claim.tie, not complaints[claim.node]))
+        if complaints[best.node]:
+            raise InputError(f"{best.node.shown}: {complaints[best.node]}")
+        rivals = [
+            claim
+            for claim in claims
+            if (claim.tie == best.tie or claim.is_variant) and not complaints[claim.node]
+        ]
         if len(rivals) > MAX_RIVALS:
             raise InputError(f"ambiguous: any of {len(rivals)} files could be meant")
-        options = [self._submission(folders, node, usable) for folders, node in rivals]
-        used = {node for option, _ in options for node in option.others.values()}
-        options = [option for option in options if option[0].main not in used] or options
+        options = [self._submission(*claim.file, usable) for claim in rivals]
+        # A file that a rival uses is no program of its own. Yet `sum.py` is one, whatever `sum_plot.py` does.
+        helpers = {
+            node
+            for claim, (option, _) in zip(rivals, options, strict=True)
+            for node in option.others.values()
+            if claim.tie is Tie.NAME or not self.problems.named(node.name)
+        }
+        options = [option for option in options if option[0].main not in helpers] or options
         if len({contents for _, contents in options}) > 1:
             raise InputError(f"ambiguous: {' or '.join(option.main.shown for option, _ in options)}")
-        return min((option for option, _ in options), key=lambda option: len(option.main.shown))
+        chosen = min((option for option, _ in options), key=lambda option: len(option.main.shown))
+        if best.tie is Tie.GUESS and len(self.problems.ids) > 1:
+            problem = self.problems.mentioned(splitext(chosen.main.name)[0])
+            return replace(chosen, notices=(*chosen.notices, f"{chosen.main.shown} is taken for {problem}"))
+        return chosen
 
     def _submission(
         self, folders: tuple[str, ...], main: Node, usable: Sequence[Located]
@@ -153,12 +194,16 @@ class Matcher:
             for inner, node in usable
             if inner[: len(folders)] == folders and node != main
         }
+        copies = _renamed_copies(within, main)
+        within |= {name: nodes[0] for name, nodes in copies.items()}
         offered = Submission(main, self._language(main), within, self.encoding)
         try:
-            program = offered.load({name for name, node in within.items() if self.problem_of(node)})
+            program = offered.load({name for name, node in within.items() if self.problems.named(node.name)})
         except InputError as error:
             raise InputError(f"{main.shown} cannot be read ({str(error).rpartition(': ')[2]})") from error
         others = {name: within[name] for name in program.files if name != main.name}
+        if nodes := next((copies[name] for name in others if len(copies.get(name, ())) > 1), None):
+            raise InputError(f"ambiguous: {main.shown} uses {' or '.join(node.shown for node in nodes)}")
         if others and sum(map(len, program.files.values())) > MAX_SOURCE_KIB << 10:
             raise InputError(f"{main.shown}, with the files that it uses, is over {MAX_SOURCE_KIB} KiB")
         notices = program.notices
@@ -166,21 +211,30 @@ class Matcher:
             notices = tuple(notice.replace(node.path, node.shown) for notice in notices)
         return replace(offered, others=others, notices=notices), (program.language, *program.files.values())
 
-    def _problem_named(self, name: str) -> str | None:
-        stem = _fold(name)
-        while stem not in self._by_name and detect_language(stem):  # Windows hides the first of `a.cpp.cpp`
-            stem = os.path.splitext(stem)[0]
-        return self._by_name.get(stem) or self._by_name.get(_COPY_MARK.sub("", stem))
-
     def _language(self, node: Node) -> str:
-        return self._languages.get(os.path.splitext(node.name)[1].lower()) or str(detect_language(node.name))
+        return self._languages.get(splitext(node.name)[1].lower()) or str(detect_language(node.name))
 
 
-def _fold(name: str) -> str:
-    return clean_name(name).casefold()
+def _renamed_copies(files: Mapping[str, Node], main: Node) -> dict[str, list[Node]]:
+    """By the name that a program knows them under: Canvas calls a second upload of `a.py` `a-1.py`."""
+    copies = defaultdict(list)
+    for name, node in files.items():
+        stem, extension = splitext(name)
+        original = without_copy_mark(stem) + extension
+        if "/" not in name and original not in files and original != main.name:
+            copies[original].append(node)
+    return copies
 
 
 def _complaint(node: Node) -> str:
     if not node.complaint and os.lstat(node.path).st_size > MAX_SOURCE_KIB << 10:
         return f"larger than {MAX_SOURCE_KIB} KiB"
     return node.complaint
+
+
+def _language_complaint(node: Node) -> str:
+    if detect_language(node.name):
+        return ""
+    if is_source(node.name):
+        return "in a language that judgebox lacks; languages.toml can add it"
+    return "not a source file in a known language"

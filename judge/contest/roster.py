@@ -3,35 +3,26 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import islice
 from pathlib import Path
 
 from judge.base.decoding import decode, decode_as
 from judge.base.errors import InputError
 from judge.contest.files import clean_name
+from judge.contest.headings import Columns, Headings, squash
 
 MAX_MIB = 16
 _TITLE_ROWS = 20
 _SEPARATORS = ",;\t|"
-_HEADINGS = {
-    # Where a file has several columns of one kind, the heading that comes first here is shown.
-    "id": "student id, student number, student no, id number, sis user id, id, user id, "
-    "学号, 學號, 考号, 准考证号, 编号, mssv, masv, mã số, mã sinh viên, mã số sinh viên, mã học sinh, mã hs, "
-    "sbd, số báo danh, matrikelnummer, username, login, login id, sis login id, 用户名, identifier, folder",
-    "email": "email, email address, 邮箱",
-    "name": "name, full name, student name, 姓名, 学生姓名, 名字, 氏名, 이름, họ và tên, họ tên, фио, "
-    "student, 学生",
-    "given": "first name, given name, 名, tên, vorname, prénom",
-    "family": "last name, surname, family name, 姓, họ, họ đệm, họ lót, họ và tên đệm, nachname, nom",
-}
 _FILLER = {"", "pointspossible", "total"}  # a rule, Canvas's second row, and a sheet's last
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Person:
+    """A row. Namesakes without ids are two people still."""
+
     name: str = ""
     id: str = ""
     aliases: tuple[str, ...] = ()
@@ -44,26 +35,20 @@ class Roster:
     notices: tuple[str, ...] = ()
 
 
-def squash(text: str) -> str:
-    """Only the letters and digits, without case or accents: `Đỗ Văn-A` is `dovana`."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold())).replace("đ", "d")
-
-
-_COLUMNS = {
-    squash(heading): (kind, rank)
-    for kind, headings in _HEADINGS.items()
-    for rank, heading in enumerate(headings.split(", "))
-}
 Row = tuple[int, list[str]]
-Columns = dict[str, list[int]]
 
 
 def read_roster(
-    path: Path, senders: Collection[str] = (), encoding: str | None = None, code_page: str | None = None
+    path: Path,
+    senders: Collection[str] = (),
+    encoding: str | None = None,
+    code_page: str | None = None,
+    named: Sequence[tuple[str, str]] = (),
 ) -> Roster:
     """The names of the `senders` help to tell whether the first row is a heading.
 
     `encoding` is the roster's own. `code_page` is that of the class's files, and serves unless it is Unicode.
+    `named` are the (kind, heading) pairs that the grader gave.
     """
     with path.open("rb") as stream:
         data = stream.read((MAX_MIB << 20) + 1)
@@ -73,8 +58,9 @@ def read_roster(
         raise InputError(f"{path}: this is a workbook; save the roster as CSV")
     decoded = decode_as(data, str(path), encoding) if encoding else decode(data, str(path), code_page)
     try:
-        columns, rows = _table(decoded.text, {sender.casefold() for sender in senders})
-        people = tuple(_people(rows, columns))
+        headings = Headings(named)
+        columns, rows = _table(decoded.text, {sender.casefold() for sender in senders}, headings)
+        people = tuple(_people(rows, columns, headings))
     except (csv.Error, ValueError) as error:
         raise InputError("; ".join([f"{path}: {error}", *decoded.notices("it")])) from error
     if not people:
@@ -82,17 +68,21 @@ def read_roster(
     return Roster(people, decoded.notices(str(path)))
 
 
-def _table(text: str, senders: Collection[str]) -> tuple[Columns, list[Row]]:
+def _table(text: str, senders: Collection[str], headings: Headings) -> tuple[Columns, list[Row]]:
     """The columns of each kind, and the rows under the heading."""
     text = re.sub(r'\A\ufeff*(?:"?sep=."?(?=[\r\n]))?', "", text)
-    headings = [
-        (_named_columns(cells), line, separator)
+    candidates = [
+        (headings.columns(cells), line, separator)
         for separator in _SEPARATORS
         for line, cells in _first_rows(text, separator)
     ]
     columns, start, separator = max(
-        headings, key=lambda heading: (sum(map(len, heading[0].values())), -heading[1]), default=({}, 0, ",")
+        candidates,
+        key=lambda heading: (sum(map(len, heading[0].values())), -heading[1]),
+        default=({}, 0, ","),
     )
+    if headings.named and not columns:
+        raise ValueError(f"none of its first rows has the headings {', '.join(headings.named)}")
     if columns:
         return columns, [row for row in _rows(text, separator) if row[0] > start]
     separator = max(_SEPARATORS, key=lambda mark: sum(len(cells) > 1 for _, cells in _first_rows(text, mark)))
@@ -117,20 +107,6 @@ def _clean(cell: str) -> str:
     return clean_name(re.sub(r"[ \t\xa0]+", " ", cell).replace("\u200b", ""))
 
 
-def _named_columns(cells: Sequence[str]) -> Columns:
-    found = sorted(
-        (_COLUMNS[key], index) for index, cell in enumerate(cells) if (key := squash(cell)) in _COLUMNS
-    )
-    columns: Columns = {}
-    for (kind, _), index in found:
-        columns.setdefault(kind, []).append(index)
-    if "id" not in columns and len(columns.get("name", ())) > 1:  # as in `student,name`
-        columns["id"] = [columns["name"].pop()]
-    if "name" in columns and ("given" in columns) != ("family" in columns):  # as in `Name;Vorname`
-        columns["family" if "given" in columns else "given"] = columns.pop("name")
-    return columns
-
-
 def _unnamed_columns(rows: Sequence[Sequence[str]], senders: Collection[str]) -> Columns:
     """With no heading, a column with digits throughout holds ids, and the first without any holds names."""
     columns: Columns = {}
@@ -139,24 +115,27 @@ def _unnamed_columns(rows: Sequence[Sequence[str]], senders: Collection[str]) ->
         if len(has_digits) == 1:
             columns.setdefault("id" if True in has_digits else "name", []).append(index)
     if not columns or ("id" not in columns and not any(cell.casefold() in senders for cell in rows[0])):
-        raise ValueError(f"no column is headed `name` or `id`; the first row is {', '.join(rows[0]):.200}")
+        raise ValueError(
+            f"no column is headed `name` or `id`; the first row is {', '.join(rows[0]):.200}. "
+            "Name them with --roster-column name=HEADING and --roster-column id=HEADING"
+        )
     columns.get("id", []).sort(key=lambda index: -len(rows[0][index]))  # row numbers are shorter than ids
     return columns
 
 
-def _people(rows: Sequence[Row], columns: Columns) -> Iterator[Person]:
+def _people(rows: Sequence[Row], columns: Columns, headings: Headings) -> Iterator[Person]:
     seen: dict[str, tuple[int, Person]] = {}
     for line, cells in rows:
         person = _person(cells, columns)
-        is_heading = sum(squash(cell) in _COLUMNS for cell in cells) > 1
+        is_heading = sum(map(headings.knows, cells)) > 1 and not re.search(r"\d|@", person.id)
         if is_heading or squash(person.name + person.id) in _FILLER:
             continue
         if "\\n" in person.name + person.id and cells[-1].count("\\n") > 1:
             raise ValueError(f"line {line}: a quotation mark above is never closed")
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", person.id):
+        if re.fullmatch(r"\d[.,]\d+[Ee]\+\d+", person.id):
             raise ValueError(f"line {line}: Excel has rounded the id {person.id}; format the column as text")
         first_line, first = seen.setdefault(person.id, (line, person)) if person.id else (line, person)
-        if first != person:
+        if first is not person and astuple(first) != astuple(person):
             raise ValueError(f"lines {first_line} and {line} have the same id, {person.id}")
         if first_line == line:
             yield person
@@ -167,9 +146,10 @@ def _person(cells: Sequence[str], columns: Columns) -> Person:
         return [cells[index] for index in columns.get(kind, ()) if index < len(cells) and cells[index]]
 
     names, emails = values("name"), values("email")
-    ids = [*values("id"), *emails]
+    # A program that took the ids for numbers writes `2024001.0`.
+    ids = [*(re.sub(r"^(\d+)[.,]00?$", r"\1", value) for value in values("id")), *emails]
     if not names:
-        parts = sorted(columns.get("given", [])[:1] + columns.get("family", [])[:1])
+        parts = sorted([*columns.get("given", [])[:1], *columns.get("family", [])][:2])
         names = [" ".join(cells[index] for index in parts if index < len(cells)).strip()]
     aliases = (*ids[1:], *names[1:], *(email.partition("@")[0] for email in emails))
     return Person(names[0], ids[0] if ids else "", aliases)

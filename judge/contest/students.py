@@ -1,15 +1,19 @@
 """From the grader's folder and roster to the list of students, each with their work."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from judge.base.errors import InputError
 from judge.base.text import natural_key
-from judge.contest.enrolment import Enrolment, enrol
-from judge.contest.files import Node, read_tree
+from judge.contest.enrolment import Enrolment, RosterIndex, enrol
+from judge.contest.files import Node, read_sources
 from judge.contest.layouts import find_senders, take_label
+from judge.contest.levels import USUAL_STEMS, is_work, stem_of
 from judge.contest.matching import Matcher, Skipped, Work
+from judge.contest.names import without_copy_mark
 from judge.contest.roster import Person, read_roster
 
 
@@ -31,44 +35,95 @@ class Cohort:
     """The files that are no student's."""
     notices: Sequence[str] = ()
     has_roster: bool = False
+    has_work: bool = True
+    """Whether any file was tied to a problem."""
 
     @property
     def skipped(self) -> list[Skipped]:
         """Every file that is not graded."""
         return [*(file for student in self.students for file in student.work.skipped), *self.strays]
 
-    def require_work(self, path: Path) -> None:
+    def require_work(self, paths: Sequence[Path]) -> None:
         """Nothing but zeros comes from a wrong path or name, and must not replace a good gradebook."""
-        if not any(student.work.submissions or student.work.doubts for student in self.students):
+        if not self.has_work:
+            where = ", ".join(map(str, paths))
             example = "".join(f" ({file}: {reason})" for file, reason in self.skipped[:1])
-            raise InputError(f"{path}: no submission found{example}; see --dry-run, and --as NAME=PROBLEM")
+            raise InputError(f"{where}: no submission found{example}; see --dry-run, and --as NAME=PROBLEM")
 
 
 def find_students(
-    path: Path,
+    paths: Path | Sequence[Path],
     matcher: Matcher,
     *,
     roster: Path | None = None,
     roster_encoding: str | None = None,
+    roster_columns: Sequence[tuple[str, str]] = (),
     ignored: Collection[Path] = (),
 ) -> Cohort:
-    tree, notices = read_tree(path, [*ignored, roster] if roster else ignored, matcher.encoding)
-    senders, strays = find_senders(tree, matcher.problem_of)
-    enrolment = Enrolment()
+    paths = [paths] if isinstance(paths, Path) else paths
+    sources, notices = read_sources(paths, [*ignored, roster] if roster else ignored, matcher.encoding)
+    layout, enrolment = find_senders(sources, matcher.problems), Enrolment()
     if roster:
-        listed = read_roster(roster, [sender.name for sender in senders], roster_encoding, matcher.encoding)
-        enrolment = enrol(senders, listed.people)
-        notices += (*listed.notices, *enrolment.notices)
+        names = [sender.name for sender in layout.senders]
+        listed = read_roster(roster, names, roster_encoding, matcher.encoding, roster_columns)
+        layout = find_senders(sources, matcher.problems, RosterIndex(listed.people).has)
+        enrolment = enrol(layout.senders, listed.people, may_be_garbled=bool(notices))
+        notices += listed.notices
     students = [
-        Student(sender.label, matcher.match(sender.files), enrolment.people.get(sender.label), sender.late)
-        for sender in senders
+        Student(each.label, matcher.match(each.files, each.name), enrolment.people.get(each.label), each.late)
+        for each in layout.senders
     ]
+    has_work = any(student.work.submissions or student.work.doubts for student in students)
+    _doubt_unplaced([student.work for student in students], matcher.problems.ids)
     students += _absentees(enrolment, {student.label for student in students})
+    _doubt_disputed(students, enrolment)
     students.sort(key=lambda student: natural_key(student.label))
+    notices += (*_empty(sources), *layout.notices, *enrolment.notices)
     notices += (
         notice for each in students for sent in each.work.submissions.values() for notice in sent.notices
     )
-    return Cohort(students, [_stray(node) for node in strays], notices, roster is not None)
+    return Cohort(students, [_stray(node) for node in layout.strays], notices, roster is not None, has_work)
+
+
+def _empty(sources: Sequence[Node]) -> Iterator[str]:
+    for source in sources if len(sources) > 1 else ():
+        if not any(map(is_work, source.children or ())):
+            yield f"{source.shown} holds no submission"
+
+
+def _doubt_unplaced(works: Sequence[Work], problems: Sequence[str]) -> None:
+    """A source that is named for no problem may be the answer that seems to be missing.
+
+    It is not, if half of those with a file of that name, or five of them, also have that answer: then it is
+    for a problem that is not being graded, or was handed out.
+    """
+    holders: Counter[str] = Counter()
+    answered: Counter[tuple[str, str]] = Counter()
+    for work in works:
+        names = {_plain_stem(node) for node in work.unplaced}
+        holders.update(names)
+        answered.update(product(names - USUAL_STEMS, work.submissions))
+    for work in works:
+        for node in work.unplaced:
+            name = _plain_stem(node)
+            enough = min(holders[name] / 2, 5)
+            possible = (problem for problem in problems if answered[name, problem] < enough)
+            work.doubt_missing(possible, f"{node.shown} may be meant for it; rename it, or give --as")
+
+
+def _plain_stem(node: Node) -> str:
+    return without_copy_mark(stem_of(node).casefold())
+
+
+def _doubt_disputed(students: Sequence[Student], enrolment: Enrolment) -> None:
+    """While a submission may be a roster row's, that row has no score for its problem."""
+    works = {student.label: student.work for student in students}
+    sent = {label: [*work.submissions, *work.doubts] for label, work in works.items()}
+    for student in students:
+        for label in enrolment.disputes.get(student.person, ()) if student.person else ():
+            # It names nobody, as the student's page shows it.
+            reason = "work that is filed under another row may belong to this one"
+            student.work.doubts.update(dict.fromkeys(sent[label], reason))
 
 
 def _absentees(enrolment: Enrolment, taken: set[str]) -> Iterator[Student]:

@@ -40,7 +40,7 @@ def matching(cohort: Cohort, problems: Sequence[str]) -> str:
         person, work = student.person, student.work
         roster = [f"{person.id} {person.name}".strip() if person else ""] * cohort.has_roster
         for problem in problems:
-            if found := work.submissions.get(problem):
+            if (found := work.submissions.get(problem)) and problem not in work.doubts:
                 files = [found.main.shown, *found.others]
                 rows.append([student.label, *roster, problem, " + ".join(files), found.language])
             else:
@@ -85,7 +85,7 @@ def tell_findings(book: Gradebook, folder: Path) -> None:
         tell(f"{count_of(len(twins), 'group')} of identical sources: see index.html")
     tell(f"reports: {folder / 'index.html'}, gradebook.csv, gradebook.xlsx, and students/ to hand back")
     for status, advice in (
-        (UNDECIDED, "NO SCORE for {}: leave one readable file for each, and run the same command again"),
+        (UNDECIDED, "NO SCORE for {}: settle what is listed, and run the same command again"),
         (Verdict.JE, "JUDGE ERROR for {}, left without a score: the same command tries them again"),
     ):
         lines = [

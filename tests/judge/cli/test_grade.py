@@ -109,6 +109,34 @@ def test_an_ambiguous_submission_is_no_zero(tmp_path):
     assert contest.totals() == {"an": "100", "bo": ""}
 
 
+def test_several_sources_and_files_for_each_problem(tmp_path):
+    def using(name):
+        return f"import sys\nsys.stdin, sys.stdout = open('{name}.in'), open('{name}.out', 'w')\n{RIGHT}"
+
+    one = {"1.in": "1 2\n", "1.ans": "3\n"}
+    contest = Contest(
+        tmp_path, {"an/sum.py": using("sum"), "an/add.py": using("data")}, {"sum": one, "add": one}
+    )
+    more = write_tree(tmp_path / "more", {"bo/sum.py.txt": using("sum"), "bo/add.kt": ""})
+    contest.grade("--submissions", more, "--file-io", "sum", "--file-io", "add=data", status=1)
+    assert [(row["sum"], row["add"]) for row in contest.rows().values()] == [("100", "100"), ("100", "")]
+
+
+def test_a_roster_row_that_may_have_handed_in_has_no_score_and_no_rank(tmp_path):
+    contest = Contest(
+        tmp_path, {f"Ann Lee_{number}_assignsubmission_file/sum.py": RIGHT for number in (1, 2)}
+    )
+    write_tree(tmp_path, {"roster.csv": "Tunnus,Nimi\n1,Ann Lee\n2,Ann Lee\n3,Bo Kim\n"})
+    columns = ("--roster-column", "id=Tunnus", "--roster-column", "name=Nimi")
+    contest.grade("--roster", tmp_path / "roster.csv", *columns, status=1)
+    assert sorted((row["id"], row["total"], row["rank"]) for row in contest.rows().values()) == [
+        *[("", "100", "1")] * 2,
+        ("1", "", ""),
+        ("2", "", ""),
+        ("3", "0", "3"),
+    ]
+
+
 @pytest.mark.slow
 def test_a_judge_error_leaves_the_cell_empty_and_is_tried_again(tmp_path):
     contest = Contest(tmp_path, {"an.py": RIGHT, "bo.py": "raise SystemExit(1)"})
@@ -212,6 +240,8 @@ def test_the_graders_own_files_may_lie_among_the_submissions(tmp_path):
         ("--submissions students --out .", "among the submissions"),
         ("--submissions students --out empty/notes.txt", "notes.txt"),
         ("--submissions students --out out --roster none.csv", "none.csv"),
+        ("--submissions students --submissions nowhere --out out", "nowhere: no such folder or zip"),
+        ("--submissions students --out out --roster-column id=No", "need a --roster"),
         ("--submissions students --out out --as sum", "not NAME=PROBLEM"),
         ("--submissions students --out out --language cobol", "cobol"),
     ],

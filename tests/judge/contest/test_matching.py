@@ -61,6 +61,41 @@ LAYOUTS = {
         "sum max",
         {"sum/an.cpp": ("an", "sum"), "sum/bo.c": ("bo", "sum"), "MAX/an.py": ("an", "max")},
     ),
+    "student and problem in one name": (
+        "sum max",
+        {"an_sum.c": ("an", "sum"), "max-an.c": ("an", "max"), "bo_kim_SUM.py": ("bo_kim", "sum")},
+    ),
+    "names that end as a problem's": (
+        "a b sum",
+        {
+            "A/bo.c": ("bo", "a"),
+            "A/Van_A.c": ("Van_A", "a"),
+            "B/Van_A.c": ("Van_A", "b"),
+            "sum/Van_A_sum.c": ("Van_A", "sum"),
+        },
+    ),
+    "notepad": ("sum", {"an/sum.cpp.txt": ("an", "sum"), "bo.py.TXT": ("bo", "sum")}),
+    "rooms": (
+        "sum max",
+        {
+            "room1/an/sum/sum.c": ("an", "sum"),
+            "room1/bo/max/max.c": ("bo", "max"),
+            "第二考场/cy/sum.c": ("cy", "sum"),
+            "Phòng 3/sum/di.c": ("di", "sum"),
+            "Phòng 3/sum/ed.c": ("ed", "sum"),
+        },
+    ),
+    "rooms of files": ("sum", {"Room A/an.c": ("an", "sum"), "Room B/bo.c": ("bo", "sum")}),
+    "projects": (
+        "sum max",
+        {
+            "an/ex1/sum.c": ("an", "sum"),
+            "an/ex2/max.c": ("an", "max"),
+            "bo/SumApp/sum.c": ("bo", "sum"),
+            "bo/MaxApp/max.c": ("bo", "max"),
+            "cy/mine/sum.c": ("cy", "sum"),
+        },
+    ),
     "students called as problems": ("a b", {"a/b.cpp": ("a", "b"), "b/a.cpp": ("b", "a")}),
     "moodle": (
         "sum max",
@@ -68,6 +103,8 @@ LAYOUTS = {
             "Ann Lee_101_assignsubmission_file_/sum.cpp": ("Ann Lee 101", "sum"),
             "Ann Lee_102_assignsubmission_file/sum.cpp": ("Ann Lee 102", "sum"),
             "王芳_103_assignsubmission_file_max.py": ("王芳", "max"),
+            "Default group_assignsubmission_file_sum.py": ("Default group", "sum"),
+            "Grupo_assignsubmission_file/max.py": ("Grupo", "max"),
             "王芳_103_assignsubmission_file_sum.py": ("王芳", "sum"),
         },
     ),
@@ -77,6 +114,13 @@ LAYOUTS = {
             "leeann_4401_990011_sum.cpp": ("leeann", "sum"),
             "leeann_4401_990012_max-2.cpp": ("leeann", "max"),
             "kimbo_LATE_4402_990013_Sum.java": ("kimbo", "sum"),
+            "team2_502_990014_sum.py": ("team2", "sum"),
+            "team2_502_990015_max-0a1b2c3d-0000-4000-8000-0123456789ab.py": ("team2", "max"),
+            "anon_3xKp9_990016_sum.py": ("anon_3xKp9", "sum"),
+            "anon_3xKp9_990017_max.py": ("anon_3xKp9", "max"),
+            "LATE_anon_12345_990018_max.py": ("anon_12345", "max"),
+            "wu_dan4403_question_71_990019_sum.py": ("wu_dan", "sum"),
+            "wu_dan4403_question_72_990020_max.py": ("wu_dan", "max"),
         },
     ),
 }
@@ -91,7 +135,10 @@ def test_layouts(tmp_path, layout, wrapper, as_zip):
     files = dict.fromkeys([*expected, f"{wrapper}.DS_Store", "__MACOSX/._a.cpp"], "x")
     cohort = find(zipped(tmp_path / "all.zip", files) if as_zip else write_tree(tmp_path, files), problems)
     assert graded(cohort) == expected
-    assert [student.label for student in cohort.students if student.late] == ["kimbo"] * (layout == "canvas")
+    late = [student.label for student in cohort.students if student.late]
+    assert late == ["anon_12345", "kimbo"] * (layout == "canvas")
+    assert not cohort.notices
+    assert not any(student.work.doubts for student in cohort.students)
 
 
 def test_a_name_in_nfc_and_nfd_is_one_student(tmp_path):
@@ -150,6 +197,105 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
     }
 
 
+def fates(cohort):
+    """{student: {problem: the file, or None if it is undecided}}. A problem that is left out scores 0."""
+    return {
+        student.label: {problem: found.main.name for problem, found in student.work.submissions.items()}
+        | dict.fromkeys(student.work.doubts)
+        for student in cohort.students
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ("sum.kt", {"sum": None}),
+        ("sum.docx", {"sum": None}),
+        ("sum", {"sum": None}),
+        ("sum/Program.cs", {"sum": None}),
+        ("sum/sum.kt sum/gen.py", {"sum": None}),
+        ("sum.rar sum/try.py max.c", {"sum": None, "max": "max.c"}),
+        ("sum/max.c", {"sum": None, "max": None}),
+        ("Untitled1.cpp max.c", {"sum": None, "max": "max.c"}),
+        ("sum.py sum_v2.py", {"sum": None}),
+        ("sum.py sumFinal.py", {"sum": None}),
+        ("sum/sum.py sum/sum2.py", {"sum": None}),
+        ("sum_v2.py max.c", {"sum": "sum_v2.py", "max": "max.c"}),
+        ("sum.py sum_brute.py test_sum.py sum_old.py", {"sum": "sum.py"}),
+        ("sum.py summary.py max.c", {"sum": "sum.py", "max": "max.c"}),
+        ("sum.c sum.sh sum.pdf", {"sum": "sum.c"}),
+        ("sum/main.c sum/sum.txt", {"sum": "main.c"}),
+        ("sum.in sum.out sum.exe notes.txt .sum.c", {}),
+    ],
+)
+def test_what_may_be_an_answer_never_scores_as_missing(tmp_path, files, expected):
+    tree(tmp_path, "bo/sum.c", *(f"an/{name}" for name in files.split()))
+    assert fates(find(tmp_path, "sum max"))["an"] == expected
+
+
+def test_a_file_that_only_mentions_its_problem_gets_a_notice(tmp_path):
+    tree(tmp_path, "an/bai1_v2.c", "an/bai10 final.c", "bo/bai1.c", "bo/bài.c")
+    assert sorted(find(tmp_path, "bai1 bai10 b").notices) == [
+        "an/bai10 final.c is taken for bai10",
+        "an/bai1_v2.c is taken for bai1",
+    ]
+
+
+def test_work_that_cannot_be_graded_keeps_its_student_in_the_list(tmp_path):
+    names = ["an.kt", "bo.docx", "leecy_5_text.html", "Di_6_assignsubmission_onlinetext/onlinetext.html"]
+    tree(tmp_path / "class", *names, "notes.txt")
+    write_tree(tmp_path, {"class/ed.c": "x" * (2 << 20), "home/sum.c": "", "roster.csv": "name\nbo\n"})
+    (tmp_path / "class/fay").symlink_to(tmp_path / "home")
+    cohort = find_students(tmp_path / "class", Matcher(["sum"]), roster=tmp_path / "roster.csv")
+    assert fates(cohort) == {name: {"sum": None} for name in ("an", "bo", "Di", "ed", "fay", "leecy")}
+
+
+def test_the_answer_to_a_problem_that_is_not_graded_raises_no_doubt(tmp_path):
+    tree(tmp_path, "an/sum.c", "an/max.c", "an/mul.c", "an/main.c", "bo/sum.c", "bo/mul.c", "cy/main.c")
+    found = fates(find(tmp_path, "sum max"))
+    assert (found["bo"], found["cy"]) == ({"sum": "sum.c"}, {"sum": None, "max": None})
+
+
+def test_names_that_fit_no_problem_at_all_are_an_error(tmp_path):
+    with pytest.raises(InputError, match=r"no submission found.*--as"):
+        find(tree(tmp_path, "an/a.c", "bo/b.c"), "sum max").require_work([tmp_path])
+
+
+def test_a_helper_is_found_under_the_name_that_it_had_before_a_second_upload(tmp_path):
+    files = {
+        "an_1_7001_sum-1.py": "import arith",
+        "an_1_7002_arith-1.py": "an's",
+        "bo/sum.py": "import arith",
+        "bo/arith (1).py": "1",
+        "bo/arith (2).py": "2",
+    }
+    an, bo = find(write_tree(tmp_path, files)).students
+    assert an.work.submissions["sum"].load().files["arith.py"] == b"an's"
+    assert bo.work.doubts == {"sum": "ambiguous: bo/sum.py uses bo/arith (1).py or bo/arith (2).py"}
+
+
+def test_a_helper_is_no_second_attempt_and_a_user_of_the_answer_does_not_replace_it(tmp_path):
+    files = {
+        "an/sum.py": "import sum_lib",
+        "an/sum_lib.py": "",
+        "bo/sum.py": "",
+        "bo/sum_plot.py": "import sum",
+    }
+    assert fates(find(write_tree(tmp_path, files))) == {"an": {"sum": "sum.py"}, "bo": {"sum": None}}
+
+
+def test_a_link_to_the_graders_own_folder_is_no_student(tmp_path):
+    tree(tmp_path, "class/an.c", "tests/1.in")
+    (tmp_path / "class/sum").symlink_to(tmp_path / "tests")
+    cohort = find_students(tmp_path / "class", Matcher(["sum"]), ignored=[tmp_path / "class/sum"])
+    assert fates(cohort) == {"an": {"sum": "an.c"}}
+
+
+def test_two_languages_cannot_share_an_extension():
+    with pytest.raises(InputError, match=r"\.cpp already stands for cpp20"):
+        Matcher(["sum"], languages=["cpp20", "cpp"])
+
+
 def test_two_different_files_are_ambiguous_but_two_copies_are_not(tmp_path):
     write_tree(tmp_path, {"an/sum.cpp": "1", "an/sum (1).cpp": "2", "bo/sum.c": "1", "bo/old/sum.c": "1"})
     cohort = find(tmp_path)
@@ -199,8 +345,19 @@ def test_a_name_that_is_not_utf8_or_holds_controls_is_spelled_out(tmp_path):
     assert [student.label for student in find(tmp_path).students] == ["\\xff", "a\\x1b[2J\\nb"]
 
 
-folders = st.lists(st.sampled_from(["an", "bo", "sum", "MAX", "X_1_assignsubmission_file"]), max_size=3)
-names = st.sampled_from(["sum.c", "sum.py", "max.c", "main.c", "an.c", "a.txt", "an_1_2345_sum.c", ".x.c"])
+def test_a_name_on_disk_is_read_in_the_encoding_that_is_given(tmp_path):
+    tree(tmp_path, os.fsdecode("能登/sum.c".encode("cp932")), "bo/sum.c")
+    assert "give --encoding NAME" in find(tmp_path).notices[0]
+    cohort = find(tmp_path, encoding="cp932")
+    assert ([student.label for student in cohort.students], cohort.notices) == (["bo", "能登"], [])
+
+
+folders = st.lists(
+    st.sampled_from(["an", "bo", "sum", "MAX", "room1", "X_1_assignsubmission_file"]), max_size=3
+)
+names = st.sampled_from(
+    ["sum.c", "sum.py", "max.c", "main.c", "an.c", "an.txt", "an_1_2345_sum.c", ".x.c", "sum_2.c", "max.kt"]
+)
 
 
 @given(

@@ -125,6 +125,16 @@ def test_a_few_names_may_be_guessed_wrongly_so_the_grader_is_told_and_can_say(tm
         ('Student,ID,SIS User ID\n  Points Possible,,\n"Lee, Ann",55,S7\n', ("S7", "Lee, Ann")),
         ("1,2024001,Ann Lee\n", ("2024001", "Ann Lee")),
         ("student,name\ns1,Ann Lee\n", ("s1", "Ann Lee")),
+        ("student id,name\n2024001.0,Ann Lee\n", ("2024001", "Ann Lee")),
+        ("id;name\n2024001,00;Ann Lee\n", ("2024001", "Ann Lee")),
+        (
+            'Nombre,Apellido(s),"Número de ID","Dirección de correo"\nAna,Ruiz,7,a@example.org\n',
+            ("7", "Ana Ruiz"),
+        ),
+        ("Prénom;Nom de famille;Numéro d'identification\nLéa;Roy;7\n", ("7", "Léa Roy")),
+        ("Nom,Cognoms,Número ID\nPau,Mas,7\n", ("7", "Pau Mas")),
+        ("Имя,Фамилия,Логин\nАнна,Попова,ap\n", ("ap", "Анна Попова")),
+        ("Nombre,Nombre completo,ID\nAna,Ana Ruiz,7\n", ("7", "Ana Ruiz")),
         ("id,name\r7,Ann\r7,Ann\r", ("7", "Ann")),
     ],
 )
@@ -132,9 +142,32 @@ def test_sheets_as_schools_keep_them(read, content, expected):
     assert read(content) == [expected]
 
 
+FINNISH = "Kurssi 1\nID;Etunimi;Sukunimi;Tunnistenumero;Name\n1;Aino;Laine;77;x\n"
+
+
+def test_the_grader_may_name_the_columns(tmp_path):
+    path = write_tree(tmp_path, {"class.csv": FINNISH}) / "class.csv"
+    named = [("given", "etunimi"), ("family", "Sukunimi"), ("id", "Tunnistenumero")]
+    (person,) = read_roster(path, named=named).people
+    assert (person.id, person.name, person.aliases) == ("77", "Aino Laine", ())
+
+
+@pytest.mark.parametrize(
+    ("named", "cause"),
+    [
+        ([("id", "Numero")], "none of its first rows has the headings Numero"),
+        ([("age", "ID")], "the kinds are id, name"),
+        ([("id", "ID"), ("name", "id")], "another kind already"),
+    ],
+)
+def test_a_column_that_is_named_wrongly_is_refused(tmp_path, named, cause):
+    with pytest.raises(InputError, match=cause):
+        read_roster(write_tree(tmp_path, {"class.csv": FINNISH}) / "class.csv", named=named)
+
+
 def test_a_bare_list_is_read_only_if_its_first_line_is_surely_no_heading(read):
     assert read("ann\nbob\n", senders=["Ann"]) == [("", "ann"), ("", "bob")]
-    with pytest.raises(InputError, match=r"class\.csv: no column is headed .* Opiskelija"):
+    with pytest.raises(InputError, match=r"class\.csv: no column is headed .* Opiskelija.* --roster-column"):
         read("Opiskelija\nann\n", senders=["ann"])
 
 
