@@ -39,11 +39,17 @@ def check_domjudge_settings(package: Package) -> None:
 def task_of(package: Package) -> Task:
     """DOMjudge's export omits that a problem is multi-pass, and one pass alone would accept too much."""
     task, validator = package.task, package.output_validator
-    if package.version != LEGACY or "multi-pass" in package.types or validator is None:
+    if "multi-pass" in package.types or validator is None:
         return task
     # A header that many problems share may serve multi-pass ones too.
     sources = (text for name, text in validator.files.items() if not name.endswith((".h", ".hpp")))
     if not any(b"nextpass.in" in text for text in sources):
+        return task
+    if package.version != LEGACY:
+        package.tree.notice(
+            f"the output validator mentions nextpass.in, but only one pass is run: `type` in {CONFIG} "
+            "lacks multi-pass"
+        )
         return task
     passes = int(package.settings.get("validation_passes", _UNSTATED_PASSES))
     package.tree.notice(

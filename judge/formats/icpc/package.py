@@ -59,7 +59,8 @@ class Package:
             raise self.tree.unsupported(CONFIG, f"problem_format_version {declared}")
         self.version = _VERSIONS[declared]
         schema = schemas.LEGACY_PROBLEM if self.version == LEGACY else schemas.PROBLEM
-        self.config: dict[str, Any] = self.tree.yaml(CONFIG, schema)
+        stated = self.tree.yaml(CONFIG, schema)
+        self.config: dict[str, Any] = {key: value for key, value in stated.items() if value is not None}
         self.settings: dict[str, Any] = self.config.get("limits") or {}
         self.types = {*self._stated_types(), *self.config.get("validation", "").split()}
         self._checkers: dict[tuple[str, ...], Checker] = {}

@@ -34,7 +34,7 @@ _LIMITS = {
 _EVERY_VERSION = {
     "problem_format_version": TEXT,
     "type": _TYPE,
-    "name": either(WORD, map_of(WORD, minProperties=1)),
+    "name": either(WORD, map_of(WORD, minProperties=1), {"type": "null"}),
     "languages": _NAMES,
     "allow_file_writing": FLAG,
     "constants": map_of(

@@ -66,8 +66,14 @@ def test_an_export_that_omits_multi_pass_still_gets_every_pass(tmp_path, sandbox
     assert graded(problem, "print(1)", sandbox).verdict is Verdict.WA
 
 
+def test_a_newer_package_that_omits_it_gets_a_notice(tmp_path):
+    problem = read_problem(icpc(tmp_path, {"output_validator/v.py": TWO_PASSES}))
+    assert (problem.passes, "only one pass" in problem.notices[0]) == (1, True)
+
+
 def test_the_title_the_statement_and_any_name_of_a_test_are_taken(tmp_path):
-    problem = domjudge(tmp_path, {INI: "name = 'A plus B'", "problem.pdf": "", **pairs("data/secret/a (2)")})
+    files = {INI: "name = 'A plus B'", "problem.pdf": "", **pairs("data/secret/a (2)")}
+    problem = domjudge(tmp_path, files, name=None)
     assert (problem.title, problem.statements["en"].name, problem.notices) == ("A plus B", "problem.pdf", ())
     assert score(problem, "secret/a (2)") == 0
 
