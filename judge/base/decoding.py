@@ -1,8 +1,9 @@
 """Bytes into text, for users' sources, rosters, settings and the names in their zips."""
 
+import codecs
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import AnyStr, NamedTuple
 
 from judge.base.errors import InputError
 
@@ -12,6 +13,9 @@ _EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
 WINDOWS_CODE_PAGES = (*_EAST_ASIAN, "cp1250", "cp1251", "cp1258", "cp1252")
 DOS_CODE_PAGES = (*_EAST_ASIAN, "cp437")
 _WORD_BEYOND_ASCII = re.compile(rb"(?:(?<![A-Za-z])[A-Za-z]++)?[\x80-\xff][0-9@-~\x80-\xff]*")
+_END_MARK = re.compile(r"\x1a++\Z|(?<=\n)\x1a++\r?\n\Z")
+END_MARK_REACH = 512
+"""Some editors fill the file's last sector with the mark."""
 
 
 class Decoded(NamedTuple):
@@ -50,13 +54,32 @@ def decode(
         return decode_as(data, name, codec)
     if encoding or not codec:
         return decode_as(data, name, encoding or "utf-8")
-    return Decoded(data.decode(codec, "replace"), codec)
+    return Decoded(without_end_mark(data.decode(codec, "replace")), codec)
 
 
 def decode_as(data: bytes, name: str, encoding: str) -> Decoded:
     try:
-        return Decoded(data.decode(encoding))
+        text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"{name}: not text in a known encoding: cannot be read as {encoding} ({error})"
         ) from error
+    return Decoded(without_end_mark(text))
+
+
+def without_end_mark(text: AnyStr) -> AnyStr:
+    """DOS ends a file with Ctrl-Z, and a later editor may have ended that line."""
+    tail = text[-END_MARK_REACH:]
+    found = _END_MARK.search(tail if isinstance(tail, str) else tail.decode("latin-1"))
+    return text[: -len(found[0])] if found else text
+
+
+def is_utf8(chunks: Iterable[bytes]) -> bool:
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for chunk in chunks:
+            decoder.decode(chunk)
+        decoder.decode(b"", final=True)
+    except UnicodeError:
+        return False
+    return True

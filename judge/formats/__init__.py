@@ -26,6 +26,7 @@ def read_problem(path: Path, encoding: str | None = None) -> Problem:
         elif path.is_file():
             from judge.base.archive import open_zip
 
+            _refuse_foreign_file(path)
             (folder, notices), problem_id = open_zip(path, encoding), path.stem
         else:
             raise InputError(f"{path}: no such folder or zip")
@@ -33,6 +34,13 @@ def read_problem(path: Path, encoding: str | None = None) -> Problem:
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from error
     return replace(problem, notices=(*notices, *problem.notices))
+
+
+def _refuse_foreign_file(path: Path) -> None:
+    from judge.formats.foreign import config_at
+
+    if config := config_at(path):
+        raise PackageError(f"{path}: this is {config.description}; give a problem's folder or zip instead")
 
 
 def _format_of(folder: Path, encoding: str | None) -> Format:

@@ -4,12 +4,13 @@ import codecs
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.base.blob import Blob
 from judge.base.cache import cache_folder, evict_unused
-from judge.base.text import count_of, one_line
+from judge.base.decoding import END_MARK_REACH, without_end_mark
 
 # Holding tiny files saves opening them again for every run; 10,000 tests still take only 20 MB.
 _HELD_BYTES = 1024
@@ -22,11 +23,23 @@ _ENCODINGS = (
 _LINE_END = re.compile(rb"\r\r?\n")
 
 
+class Cleaned(NamedTuple):
+    content: Blob
+    changed: bool = False
+    may_be_code_page: bool = False
+    """False for what was seen to be ASCII or binary, which then need not be read again."""
+
+
 def clean_file(path: Path | str) -> tuple[Blob, bool]:
-    """The content without a BOM, UTF-16, CR line ends or an unended last line; and whether it had any.
+    """The content without a BOM, UTF-16, CR, Ctrl-Z or an unended last line; and whether it had any.
 
     The file itself is never changed. One that holds NUL bytes is binary, and is used as it is.
     """
+    cleaned = read_clean(path)
+    return cleaned.content, cleaned.changed
+
+
+def read_clean(path: Path | str) -> Cleaned:
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     try:
         head = os.read(descriptor, _HELD_BYTES + 1)
@@ -36,38 +49,37 @@ def clean_file(path: Path | str) -> tuple[Blob, bool]:
         os.close(descriptor)
     is_tiny = len(head) <= _HELD_BYTES
     original = Blob(head if is_tiny else Path(path))
-    if _is_clean(head, [head] if is_tiny else original.chunks()):
-        return original, False
+    is_clean, is_ascii = _survey(head, [head] if is_tiny else original.chunks())
+    if is_clean:
+        return Cleaned(original, may_be_code_page=not is_ascii)
     try:
-        cleaned = _cleaned(original, head)
-        return Blob(b"".join(cleaned)) if is_tiny else _store(cleaned), True
+        return Cleaned(_kept(_cleaned(original, head), is_tiny), changed=True, may_be_code_page=True)
     except (UnicodeError, _BinaryFileError):
-        return original, False
+        return Cleaned(original)
 
 
-def cleaning_notice(changed: Sequence[str]) -> tuple[str, ...]:
-    """The one notice about all the files that `clean_file` changed, if there are any."""
-    if not changed:
-        return ()
-    others = f" and {count_of(len(changed) - 1, 'other file')}" if len(changed) > 1 else ""
-    return (
-        f"{one_line(changed[0])}{others} had CRLF line ends, a BOM, UTF-16 or no final newline; "
-        "a clean copy is used",
-    )
+def as_utf8(content: Blob, encoding: str) -> Blob:
+    """Raises UnicodeError if the content is not in that encoding."""
+    texts = codecs.iterdecode(content.chunks(), encoding)
+    return _kept((text.encode() for text in texts), content.size <= _HELD_BYTES)
 
 
 class _BinaryFileError(Exception):
     pass
 
 
-def _is_clean(head: bytes, chunks: Iterable[bytes]) -> bool:
+def _survey(head: bytes, chunks: Iterable[bytes]) -> tuple[bool, bool]:
+    """Whether the content is clean; and if so, whether it is ASCII."""
     if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in head:
-        return False
-    chunk = b""
+        return False, False
+    end, is_ascii = b"", True
     for chunk in chunks:
         if b"\r" in chunk:
-            return False
-    return not chunk or chunk.endswith(b"\n")
+            return False, False
+        is_ascii = is_ascii and chunk.isascii()
+        end = end[-END_MARK_REACH:] + chunk[-END_MARK_REACH:]
+    has_mark = end.endswith(b"\x1a\n") and without_end_mark(end) != end
+    return not end or (end.endswith(b"\n") and not has_mark), is_ascii
 
 
 def _cleaned(original: Blob, head: bytes) -> Iterator[bytes]:
@@ -75,7 +87,7 @@ def _cleaned(original: Blob, head: bytes) -> Iterator[bytes]:
     if encoding := next((name for pattern, name in _ENCODINGS if pattern.match(head)), None):
         chunks = (text.encode() for text in codecs.iterdecode(chunks, encoding))
     held, last = b"", b"\n"
-    for index, chunk in enumerate(chunks):
+    for index, chunk in enumerate(_up_to_end_mark(chunks)):
         if b"\0" in chunk:
             raise _BinaryFileError
         chunk = held + (chunk if index else chunk.removeprefix(codecs.BOM_UTF8))
@@ -88,7 +100,21 @@ def _cleaned(original: Blob, head: bytes) -> Iterator[bytes]:
         yield b"\n"
 
 
-def _store(chunks: Iterable[bytes]) -> Blob:
+def _up_to_end_mark(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    held = b""
+    for chunk in chunks:
+        if len(chunk) < END_MARK_REACH:
+            held += chunk
+            continue
+        if held:
+            yield held
+        held = chunk
+    yield without_end_mark(held)
+
+
+def _kept(chunks: Iterable[bytes], is_tiny: bool) -> Blob:
+    if is_tiny:
+        return Blob(b"".join(chunks))
     folder, digest = cache_folder("cleaned"), hashlib.sha256()
     evict_unused(folder)
     draft = folder / f".{os.urandom(8).hex()}.tmp"

@@ -12,7 +12,7 @@ from judge.base.documents import Schema, parse_yaml, read_bounded
 from judge.base.errors import PackageError
 from judge.base.junk import is_ignored
 from judge.base.text import one_line
-from judge.formats.textfiles import clean_file, cleaning_notice
+from judge.formats.datafiles import DataFiles
 
 MAX_DEPTH = 32
 MAX_ENTRIES = 500_000
@@ -30,7 +30,7 @@ class Tree:
         self.root = root.resolve()
         self.encoding = encoding
         self._notices: list[str] = []
-        self._cleaned: list[str] = []
+        self._data = DataFiles(self.root, encoding)
         self._test_files: dict[Path, Blob] = {}
         self._entries = 0
         self._source_bytes = 0
@@ -45,7 +45,7 @@ class Tree:
         self._notices += map(one_line, texts)
 
     def notices(self) -> tuple[str, ...]:
-        return (*cleaning_notice(self._cleaned), *dict.fromkeys(self._notices))
+        return (*self._data.notices(), *dict.fromkeys(self._notices))
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -126,7 +126,5 @@ class Tree:
     def test_file(self, path: Path, name: str | None = None) -> Blob:
         """An input or an answer, as if it had been saved on Unix. Many cases may share one."""
         if path not in self._test_files:
-            self._test_files[path], changed = clean_file(path)
-            if changed:
-                self._cleaned.append(name or self.name_of(path))
+            self._test_files[path] = self._data.read(path, name)
         return self._test_files[path]

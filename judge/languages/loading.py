@@ -7,7 +7,7 @@ use. Callers differ only in the places that they let it look in.
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -54,11 +54,10 @@ class Loader:
                 raise InputError(f"{path}: {'not a regular file' if path.exists() else 'no such file'}")
         except OSError as error:
             raise InputError(f"{error.filename or path}: {error.strerror}") from error
-        contents = {file: source.content for file, source in files.items()}
-        notices = tuple(notice for source in files.values() for notice in source.notices)
-        return Program(
-            name, chosen.id, _with_local_testlib(contents) if self.trusted else contents, entry, notices
-        )
+        program = _program_of(name, chosen, files, entry)
+        if self.trusted:  # A problem's own program is built as it is read, whatever the tests hold.
+            return replace(program, files=_with_local_testlib(program.files), originals={})
+        return program
 
     def _gathered(
         self, origin: Path, paths: Mapping[str, Path], language: Language, main: str | None
@@ -131,8 +130,7 @@ def make_program(name: str, content: bytes, language: str | None = None) -> Prog
     """A program of one file. Its language is told by the name's extension, unless it is given."""
     chosen = _language_of(name, language)
     _check_size(name, len(content), 1)
-    source = clean_source(content, chosen, name)
-    return Program(name, chosen.id, {os.path.basename(name): source.content}, notices=source.notices)
+    return _program_of(name, chosen, {os.path.basename(name): clean_source(content, chosen, name)}, None)
 
 
 def files_of(path: Path, language: str | None = None, encoding: str | None = None) -> list[Path]:
@@ -146,6 +144,19 @@ def files_of(path: Path, language: str | None = None, encoding: str | None = Non
 
 def self_test_program(language: Language) -> Program:
     return make_program("self-test", language.self_test.encode(), language.id)
+
+
+def _program_of(
+    name: str, language: Language, files: Mapping[str, CleanSource], entry: str | None
+) -> Program:
+    return Program(
+        name,
+        language.id,
+        {file: source.content for file, source in files.items()},
+        entry,
+        tuple(notice for source in files.values() for notice in source.notices),
+        {file: source.original for file, source in files.items() if source.original},
+    )
 
 
 def _folder_place(folder: Path) -> Place:
@@ -173,7 +184,7 @@ def _files_below(root: Path, folder: str) -> Iterator[tuple[str, Path]]:
         yield from ((path.relative_to(root).as_posix(), path) for path in paths if path.is_file())
 
 
-def _with_local_testlib(files: dict[str, bytes]) -> dict[str, bytes]:
+def _with_local_testlib(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     """The compiler would look for <testlib.h> among the system's headers only."""
     if "testlib.h" not in files:
         return files

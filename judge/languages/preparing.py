@@ -13,6 +13,10 @@ def prepare_program(problem: Problem, program: Program) -> Program:
     language = get_language(program.language)
     names = (language.id, language.counts_as)
     _check_allowed(problem, program, names)
+    if program.originals:
+        from judge.languages.code_pages import fitted_to_tests
+
+        program = fitted_to_tests(program, problem.cases)
     included = next((problem.included[name] for name in (*names, "default") if name in problem.included), {})
     if problem.preamble:
         program = with_preamble(program, problem.preamble)
@@ -51,7 +55,7 @@ def _check_allowed(problem: Problem, program: Program, names: tuple[str, ...]) -
     if problem.languages is not None and not set(names) & set(problem.languages):
         allowed = ", ".join(problem.languages)
         raise CompileError(program.name, f"this problem allows only {allowed}, not {program.language}")
-    size = sum(map(len, program.files.values()))
+    size = sum(map(len, {**program.files, **program.originals}.values()))
     if problem.code_limit_kib is not None and size > problem.code_limit_kib * 1024:
         cause = f"the source has {size} bytes, over the {problem.code_limit_kib} KiB allowed"
         raise CompileError(program.name, cause)

@@ -36,3 +36,5 @@ class Program:
     """The main file, where there are several."""
     notices: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """What was guessed in reading it."""
+    originals: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The files whose code page was guessed, still in it: a problem's tests may correct the guess."""

@@ -7,9 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.base.documents import FLAG, SCORE, map_of, record
+from judge.base.text import count_of, format_score
 from judge.checkers.conventions import TESTLIB
 from judge.formats.luogu import CONFIG
-from judge.formats.plain.reader import read_plain
+from judge.formats.plain.reader import TOTAL, read_tests
 from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
 from judge.model import Aggregation, Case, Checker, Group, Limits, Problem
@@ -26,13 +27,20 @@ _TEST = record(
     }
 )
 _SCHEMA = map_of({**_TEST, "type": ["object", "null"]})
+_SUMS = "each scores the sum of its tests"
+# For subtask 0, which by default holds the tests that belong to no other, and for the others.
+_WAYS = {
+    _SUMS: (Aggregation.SUM, Aggregation.SUM),
+    "each but subtask 0 scores as its worst test does": (Aggregation.SUM, Aggregation.MIN),
+    "each scores as its worst test does": (Aggregation.MIN, Aggregation.MIN),
+}
 
 
 def read_luogu(root: Path, problem_id: str, encoding: str | None = None) -> Problem:
     tree = Tree(root, encoding)
     if tree.find("interactive_lib.cpp"):
         raise tree.unsupported("interactive_lib.cpp", "Luogu's interactive libraries")
-    plain = read_plain(root, problem_id, encoding)
+    plain, found = read_tests(root, problem_id, encoding, read=[CONFIG])
     source = tree.find("checker.cpp")
     checker = Checker(TESTLIB, program=read_tool(tree, source)) if source else Checker("lines")
 
@@ -53,27 +61,34 @@ def read_luogu(root: Path, problem_id: str, encoding: str | None = None) -> Prob
             replace(case, max_score=score, limits=limits, checker=checker)
         )
 
-    secret = _grouped(subtasks, Aggregation.SUM)
-    if set(subtasks) != {0}:
-        # The site holds each subtask's way of scoring. The one that makes 100 is what the setter meant.
-        bundled = _grouped(subtasks, Aggregation.MIN)
-        secret = bundled if bundled.max_score == 100 != secret.max_score else secret
-        way = "as its worst test does" if secret is bundled else "the sum of its tests"
-        tree.notice(f"{CONFIG} cannot say how subtasks are scored: here each scores {way}")
-    return replace(
+    if 0 < (unscored := sum("score" not in own for own in settings.values())) < len(settings):
+        tree.notice(f"{CONFIG} has no score for {count_of(unscored, 'test')}: each gets 100/{len(settings)}")
+    secret = _scored(tree, subtasks)
+    problem = replace(
         plain,
         secret=secret,
+        samples=(),
         limits=max((case.limits for case in secret.cases()), key=lambda limits: limits.cpu_seconds),
         format="luogu",
         notices=(*plain.notices, *tree.notices()),
     )
+    return found._replace(has_checker=bool(source)).with_notices(problem)
 
 
-def _grouped(subtasks: dict[int, list[Case]], aggregation: Aggregation) -> Group:
-    """Subtask 0 holds the tests that belong to no other, and always sums."""
+def _scored(tree: Tree, subtasks: dict[int, list[Case]]) -> Group:
+    """The site holds each subtask's way of scoring. The one that makes 100 is what the setter meant."""
+    readings = {way: _grouped(subtasks, *aggregations) for way, aggregations in _WAYS.items()}
+    way = next((way for way, group in readings.items() if group.max_score == TOTAL), _SUMS)
+    if set(subtasks) != {0} or way != _SUMS:
+        total = format_score(readings[way].max_score)
+        tree.notice(f"{CONFIG} cannot say how subtasks are scored: here {way}, which makes {total} points")
+    return readings[way]
+
+
+def _grouped(subtasks: dict[int, list[Case]], first: Aggregation, others: Aggregation) -> Group:
     groups = []
     for number, cases in sorted(subtasks.items()):
-        way = aggregation if number else Aggregation.SUM
+        way = others if number else first
         maximum = combine(way, [case.max_score or Fraction(0) for case in cases])
         groups.append(Group(f"subtask{number}", tuple(cases), maximum, way))
     return Group("secret", tuple(groups), Fraction(sum(group.max_score or 0 for group in groups)))

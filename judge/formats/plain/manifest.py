@@ -1,6 +1,6 @@
 """judgebox.yaml: the settings that a kit or an exported plain folder carries beside its tests."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -11,7 +11,8 @@ from judge.checkers import check_arguments
 from judge.formats.common import file_io, statements_in
 from judge.formats.materials import FolderMaterials
 from judge.formats.plain import MANIFEST
-from judge.formats.plain.reader import TOTAL, read_tests
+from judge.formats.plain.folder import Folder, read_folder
+from judge.formats.plain.reader import TOTAL
 from judge.formats.plain.schemas import CHECKER_FOLDER, SAMPLES, SETTINGS, VERSION
 from judge.formats.programs import read_program
 from judge.formats.tree import Tree, exact
@@ -19,7 +20,9 @@ from judge.model import Aggregation, Case, Checker, FileIo, Group, Limits, Probl
 from judge.model.scoring import SAMPLE
 
 
-def read_with_manifest(folder: Path, problem_id: str, encoding: str | None = None) -> Problem:
+def read_with_manifest(
+    folder: Path, problem_id: str, encoding: str | None, read: Collection[str]
+) -> tuple[Problem, Folder]:
     tree = Tree(folder, encoding)
     version = tree.yaml(MANIFEST, {"type": "object"}).get("version", VERSION)
     if version != VERSION:
@@ -28,13 +31,14 @@ def read_with_manifest(folder: Path, problem_id: str, encoding: str | None = Non
     limits, checker = Limits(**config.get("limits", {})), _checker(tree, config.get("checker"))
     is_kit = config.get("kit", False)
     # A contestant works in the kit, so whatever lies outside its samples is none of our business.
-    found, notices = read_tests(tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder, shorten=False)
-    cases = [replace(case, limits=limits, checker=checker, public=is_kit) for case in found]
+    root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
+    found = read_folder(root, encoding, shorten=False, read=(MANIFEST, *read))
+    cases = [replace(case, limits=limits, checker=checker, public=is_kit) for case in found.cases]
     samples = [replace(case, max_score=Fraction(0), public=True) for case in _in_folder(cases, SAMPLES)]
     scored = [case for case in cases if not case.name.startswith(f"{SAMPLES}/")]
     if not scored:
         raise tree.error(".", f"there are no tests outside {SAMPLES}/")
-    return Problem(
+    problem = Problem(
         id=config.get("id", problem_id),
         title=config.get("title", problem_id),
         secret=_secret(tree, config.get("groups", []), scored),
@@ -44,9 +48,10 @@ def read_with_manifest(folder: Path, problem_id: str, encoding: str | None = Non
         root=tree.root,
         statements=statements_in(tree),
         file_io=_file_io(tree, config.get("file_io")),
-        notices=(*notices, *tree.notices()),
+        notices=tree.notices(),
         materials=FolderMaterials(tree.root),
     )
+    return problem, found._replace(has_checker="checker" in config)
 
 
 def _file_io(tree: Tree, config: dict[str, Any] | None) -> FileIo | None:

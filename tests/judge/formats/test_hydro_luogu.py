@@ -112,6 +112,22 @@ def test_luogus_subtasks_score_in_the_way_that_makes_100(tmp_path, scores, expec
 
 
 @pytest.mark.parametrize(
+    ("scores", "expected", "way"),
+    [((40, 40, 60, 60), 60, "each scores as"), ((20, 20, 60, 60), 80, "each but")],
+)
+def test_luogus_subtask_0_is_a_bundle_too_if_that_makes_100(tmp_path, scores, expected, way):
+    config = {f"{n + 1}.in": {"score": points, "subtaskId": n // 2} for n, points in enumerate(scores)}
+    problem = read(tmp_path, {**pairs(*"1234", answer="out"), "config.yml": config})
+    assert (score(problem), score(problem, "1")) == (100, expected)
+    assert way in problem.notices[0]
+
+
+def test_luogu_says_what_a_test_without_a_score_gets(tmp_path):
+    problem = read(tmp_path, {**pairs(*"12", answer="out"), "config.yml": {"1.in": {"score": 70}}})
+    assert problem.notices == ("config.yml has no score for 1 test: each gets 100/2",)
+
+
+@pytest.mark.parametrize(
     ("files", "cause"),
     [
         ({"config.yml": {"9.in": {}}}, "9.in is not a file"),

@@ -33,6 +33,22 @@ def contents(problem):
         ("{}.in.txt", "{}.out.txt", "{}"),
         ("task.in.{}", "task.out.{}", "task.{}"),
         ("tests/in-order-{}.in", "tests/in-order-{}.out", "tests/in-order-{}"),
+        ("in/in{}", "out/in{}", "in{}"),
+        ("in/max_output_{}.txt", "out/max_output_{}.txt", "max_output_{}"),
+        ("in/{}.big", "out/{}.big", "{}.big"),
+        ("in/{}.in", "out/{}.res", "{}"),
+        ("tests/{}", "tests/{}.a", "tests/{}"),
+        ("I.{}", "O.{}", "{}"),
+        ("sum.in{}", "sum.ou{}", "sum.{}"),
+        ("SUM.IN{}", "SUM.OUT{}", "SUM.{}"),
+        ("sum.i{}", "sum.o{}", "sum.{}"),
+        ("{}.dat", "{}.ans", "{}"),
+        ("{}.txt", "{}.out", "{}"),
+        ("{}.in", "{}.a", "{}"),
+        ("{}.stdin", "{}.stdout", "{}"),
+        ("input{}.in", "output{}.out", "input{}"),
+        ("input{}.txt", "input{}.ans", "input{}"),
+        ("suminput{}.txt", "sumoutput{}.txt", "suminput{}"),
         ("bài {}.in", "ba\u0300i {}.out", "bài {}"),
     ],
 )
@@ -44,6 +60,27 @@ def test_layouts_are_paired_in_natural_order(tmp_path, input_name, answer_name, 
     problem = read_plain(write_tree(tmp_path, dict.fromkeys(clutter, "x")), "sum")
     assert contents(problem) == [(case_name.format(n), b"%d\n" % n, b"-%d\n" % n) for n in numbers]
     assert problem.notices == ()
+
+
+def test_layouts_may_be_mixed(tmp_path):
+    names = ["sample.in", "sample.ans", "I.3", "O.3", "3.in", "3.out", "sum.in2", "sum.ou2", "t/01", "t/01.a"]
+    problem = read_plain(write_tree(tmp_path, {name: f"{name}\n" for name in names}), "p")
+    assert {(case.input.read(), case.answer.read()) for case in problem.cases} == {
+        (f"{one}\n".encode(), f"{other}\n".encode())
+        for one, other in zip(names[::2], names[1::2], strict=True)
+    }
+    assert (len({case.name for case in problem.cases}), problem.secret.max_score, problem.notices) == (
+        5,
+        100,
+        (),
+    )
+
+
+def test_dummy_tests_are_samples_unless_there_are_no_others(tmp_path):
+    write_tree(tmp_path, {"sum.dummy.in.1": "", "sum.dummy.out.1": ""})
+    assert [case.max_score for case in read_plain(tmp_path, "p").cases] == [100]
+    problem = read_plain(write_tree(tmp_path, {"sum.in.1a": "", "sum.out.1a": ""}), "p")
+    assert [(case.max_score, case.public) for case in problem.cases] == [(0, True), (100, False)]
 
 
 def test_defaults(tmp_path):
@@ -102,6 +139,9 @@ SAVED_AS = {
     "UTF-16 BE": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "UTF-16 without a BOM": lambda text: text.encode("utf-16-le"),
     "UTF-32": lambda text: text.encode("utf-32"),
+    "Ctrl-Z": lambda text: text.replace("\n", "\r\n").encode() + b"\x1a",
+    "Ctrl-Z on the last line": lambda text: text[:-1].encode() + b"\x1a" * 100,
+    "Ctrl-Z on a line of its own": lambda text: text.encode() + b"\x1a\n",
     "no final newline": lambda text: text[:-1].encode(),
 }
 
@@ -118,7 +158,8 @@ def test_saved_files_read_as_clean_ones_with_one_notice(tmp_path, way, repeats):
 
 
 @pytest.mark.parametrize(
-    "data", [b"", b"a\n\n", b"\xd6\xd0\n", b"\x01\0\r\n\x02", b"\xff\xfe\0", b"a\r\n" * 999 + b"\0"]
+    "data",
+    [b"", b"a\n\n", b"\xd6\xd0\n", b"a\x1a\n", b"\x01\0\r\n\x02", b"\xff\xfe\0", b"a\r\n" * 999 + b"\0"],
 )
 def test_clean_and_binary_files_are_left_alone(tmp_path, data):
     content, changed = clean_file(write_tree(tmp_path, {"1.in": data}) / "1.in")

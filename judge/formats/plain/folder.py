@@ -1,0 +1,70 @@
+"""The tests of a plain folder, and what else lies in it."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.base.errors import PackageError
+from judge.base.text import natural_key
+from judge.formats.datafiles import DataFiles
+from judge.formats.foreign import Config, config_at, configs_above, configs_in
+from judge.formats.plain.listing import Entry, list_files
+from judge.formats.plain.pairing import pair_files
+from judge.formats.plain.unused import config_notices, not_read, program_notices, unpaired_notices
+from judge.model import Case, Problem
+
+
+class Folder(NamedTuple):
+    cases: tuple[Case, ...]
+    """In natural order, and without points."""
+    notices: tuple[str, ...]
+    configs: Mapping[str, Config]
+    """Other judges', by path."""
+    others: tuple[Entry, ...]
+    has_checker: bool = False
+    """The settings choose one, so a checker that lies here is either used or not meant to be."""
+
+    def with_notices(self, problem: Problem) -> Problem:
+        """The problem that was made of this folder, saying what it leaves unused."""
+        unused = (
+            *config_notices(self.configs, problem),
+            *program_notices(self.others, has_checker=self.has_checker),
+        )
+        return replace(problem, notices=(*self.notices, *problem.notices, *unused))
+
+
+def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collection[str] = ()) -> Folder:
+    """`read` names the settings that the caller reads."""
+    entries = [entry for entry in list_files(root) if entry.path not in read]
+    own = {name: config for name, config in configs_in(root).items() if name not in read}
+    configs = {**own, **configs_above(root)}
+    # Settings that are read may have their tests anywhere.
+    places = tuple(f"{name}/" for config in own.values() for name in config.test_folders if not read)
+    candidates = [entry for entry in entries if entry.path.startswith(places)] or entries
+    try:
+        pairs, lone_answers, unpaired = pair_files(root, candidates)
+    except PackageError as error:
+        raise PackageError(f"{error}; {not_read(configs)}" if configs else str(error)) from None
+
+    paired = {entry.path for pair in pairs for entry in (pair.input, pair.answer)}
+    others = tuple(entry for entry in entries if entry.path not in paired)
+    configs |= {entry.path: config for entry in others if (config := config_at(root / entry.path))}
+    unpaired = [entry for entry in unpaired if entry.path not in configs]
+
+    names = [pair.name.rstrip("/") or "input" for pair in pairs]
+    names = _without_shared_stem(names) if shorten else names
+    data, prefix = DataFiles(root, encoding), os.path.join(root, "")
+    cases = tuple(
+        Case(name, data.read(prefix + pair.input.path), data.read(prefix + pair.answer.path))
+        for name, pair in sorted(zip(names, pairs, strict=True), key=lambda item: natural_key(item[0]))
+    )
+    return Folder(cases, (*data.notices(), *unpaired_notices(root, lone_answers, unpaired)), configs, others)
+
+
+def _without_shared_stem(names: list[str]) -> list[str]:
+    """TEST01/TASK and TEST02/TASK are called TEST01 and TEST02."""
+    folders, _, stems = zip(*(name.rpartition("/") for name in names), strict=True)
+    is_shared = len(names) > 1 and all(folders) and len({stem.casefold() for stem in stems}) == 1
+    return list(folders) if is_shared else names

@@ -1,0 +1,97 @@
+"""Notices about the files of a plain folder that could change a score, and are not used."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from judge.base.text import count_of, format_score, natural_key, one_line
+from judge.formats.datafiles import first_and_others
+from judge.formats.foreign import Config
+from judge.formats.plain.listing import ROLE, Entry, leads_outside
+from judge.model import Group, Problem
+
+CHECKER_ADVICE = "is used only if --checker names it"
+_CODE = "c|cc|cpp|cxx|c\\+\\+|pas|pp|dpr|py|java|kt|cs|go|rs|js|rb|exe|dll|jar"
+# The names of a program, or of its folder; and what becomes of it.
+_PROGRAMS = {
+    r"(\w*[_-])?(checker|spj)([_-]\w*)?|check|\w*chk|judger?|scorer|comparator|corre[ct]tore?"
+    r"|output_validators?": f"a checker, and {CHECKER_ADVICE}",
+    r"(\w*[_-])?interactor|interact|interactive_lib|manager": f"an interactor, and {CHECKER_ADVICE}",
+    r"graders?|stub|implementer": "a grader, and is not built into submissions",
+}
+_NO_TEST = re.compile(
+    rf"(readme|makefile|licen[cs]e).*|.*\.({_CODE}|h|hpp|sh|bat|cmd|ps1|o|obj|so|class|pyc|md|rst|tex|pdf|html?"
+    r"|css|docx?|xlsx?|pptx?|png|jpe?g|gif|bmp|svg|log|bak|ya?ml|toml|xml|ini|cfg|conf)|.*~",
+    re.IGNORECASE,
+)
+_ARCHIVE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|bz2|xz|zst)", re.IGNORECASE)
+_SAYS_TESTS = re.compile(rf"test|data|\.({ROLE})\.", re.IGNORECASE)
+
+
+def unpaired_notices(folder: Path, lone_answers: Sequence[Entry], others: Sequence[Entry]) -> Iterator[str]:
+    if answers := sorted(entry.path for entry in lone_answers if entry.name != "a.out"):
+        more = f", like {count_of(len(answers) - 1, 'other answer')}" if answers[1:] else ""
+        yield f"{one_line(answers[0])} has no input and is not used{more}"
+    links = [entry for entry in others if not entry.is_regular and os.path.isdir(folder / entry.path)]
+    for link in sorted(links):
+        if leads_outside(folder, folder / link.path) and _may_hold_tests(folder / link.path):
+            yield f"{one_line(link.path)} is a link to a folder elsewhere, so no test in it is used"
+    paths = [entry.path for entry in others if entry not in links and _looks_like_a_test(folder, entry)]
+    if paths:
+        yield (
+            f"not used, though it may be a test: {first_and_others(sorted(paths, key=natural_key))}; "
+            "a test is a pair such as NAME.in and NAME.ans"
+        )
+
+
+def program_notices(others: Sequence[Entry], *, has_checker: bool) -> Iterator[str]:
+    for names, description in _PROGRAMS.items():
+        pattern = re.compile(rf"(?:^|/)(?:{names})(?:(?:/.+)?\.(?:{_CODE}))?$", re.IGNORECASE)
+        paths = [entry.path for entry in others if pattern.search(entry.path)]
+        if paths and not (has_checker and description.startswith("a checker")):
+            # The nearest to the top, and of those a source.
+            first = min(paths, key=lambda path: (path.count("/"), not path.endswith(".cpp"), path))
+            yield f"{one_line(first)} looks like {description}"
+
+
+def config_notices(configs: Mapping[str, Config], problem: Problem) -> Iterator[str]:
+    if not configs:
+        return
+    tests = list(problem.secret.cases())
+    are_alike = not any(isinstance(child, Group) for child in problem.secret.children)
+    points = f"{format_score(problem.secret.max_score)} points"
+    used = (
+        f"{problem.limits.cpu_seconds:g} s",
+        f"{problem.limits.memory_mib} MiB",
+        f"{points} shared equally by {count_of(len(tests), 'test')}" if are_alike else f"{points} in groups",
+        f"the `{tests[0].checker.name}` checker",
+    )
+    yield f"{not_read(configs)}. In its place, unless options say otherwise: {', '.join(used)}"
+
+
+def not_read(configs: Mapping[str, Config]) -> str:
+    first, *rest = sorted(configs, key=lambda path: (path.count("/"), natural_key(path)))
+    more = f" (nor is {first_and_others(rest)})" if rest else ""
+    return f"{one_line(first)} is {configs[first].description}, and is not read{more}"
+
+
+def _looks_like_a_test(folder: Path, entry: Entry) -> bool:
+    if _ARCHIVE.fullmatch(entry.name):
+        return bool(_SAYS_TESTS.search(entry.name))
+    is_placed_as_one = entry.folder_rank is not None or re.search("[0-9]", entry.path)
+    return bool(is_placed_as_one) and not _NO_TEST.fullmatch(entry.name) and not _is_executable(folder, entry)
+
+
+def _is_executable(folder: Path, entry: Entry) -> bool:
+    if entry.is_regular and "." not in entry.name:
+        with suppress(OSError), (folder / entry.path).open("rb") as stream:
+            return stream.read(4) == b"\x7fELF"
+    return False
+
+
+def _may_hold_tests(folder: Path) -> bool:
+    with suppress(OSError):
+        return any(re.search(rf"(?i)[0-9]|\b({ROLE})s?\b", name) for name in os.listdir(folder))
+    return False
