@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,10 +70,14 @@ def config_at(path: Path) -> Config | None:
 def configs_in(folder: Path) -> dict[str, Config]:
     """By file name."""
     try:
-        names = sorted(filter(_ANY_NAME.fullmatch, os.listdir(folder)))
+        return configs_among(folder, os.listdir(folder))
     except OSError:
         return {}
-    return {name: config for name in names if (config := config_at(folder / name))}
+
+
+def configs_among(folder: Path, paths: Iterable[str]) -> dict[str, Config]:
+    named = (path for path in paths if _ANY_NAME.fullmatch(path.rpartition("/")[2]))
+    return {path: config for path in named if (config := config_at(folder / path))}
 
 
 def configs_above(folder: Path) -> dict[str, Config]:

@@ -1,7 +1,8 @@
 """The tests of a plain folder, and what else lies in it."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +10,9 @@ from typing import NamedTuple
 from judge.base.errors import PackageError
 from judge.base.text import natural_key
 from judge.formats.datafiles import DataFiles
-from judge.formats.foreign import Config, config_at, configs_above, configs_in
-from judge.formats.plain.listing import Entry, list_files
-from judge.formats.plain.pairing import pair_files
+from judge.formats.foreign import Config, configs_above, configs_among, configs_in
+from judge.formats.plain.listing import ListedFile, list_files
+from judge.formats.plain.pairing import Pairing, pair_files
 from judge.formats.plain.unused import config_notices, not_read, program_notices, unpaired_notices
 from judge.model import Case, Problem
 
@@ -22,7 +23,7 @@ class Folder(NamedTuple):
     notices: tuple[str, ...]
     configs: Mapping[str, Config]
     """Other judges', by path."""
-    others: tuple[Entry, ...]
+    others: tuple[ListedFile, ...]
     has_checker: bool = False
     """The settings choose one, so a checker that lies here is either used or not meant to be."""
 
@@ -42,15 +43,15 @@ def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collec
     configs = {**own, **configs_above(root)}
     # Settings that are read may have their tests anywhere.
     places = tuple(f"{name}/" for config in own.values() for name in config.test_folders if not read)
-    candidates = [entry for entry in entries if entry.path.startswith(places)] or entries
     try:
-        pairs, lone_answers, unpaired = pair_files(root, candidates)
+        pairs, lone_answers, unpaired = _paired(root, entries, places)
     except PackageError as error:
+        configs |= configs_among(root, (entry.path for entry in entries))
         raise PackageError(f"{error}; {not_read(configs)}" if configs else str(error)) from None
 
     paired = {entry.path for pair in pairs for entry in (pair.input, pair.answer)}
     others = tuple(entry for entry in entries if entry.path not in paired)
-    configs |= {entry.path: config for entry in others if (config := config_at(root / entry.path))}
+    configs |= configs_among(root, (entry.path for entry in others))
     unpaired = [entry for entry in unpaired if entry.path not in configs]
 
     names = [pair.name.rstrip("/") or "input" for pair in pairs]
@@ -61,6 +62,14 @@ def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collec
         for name, pair in sorted(zip(names, pairs, strict=True), key=lambda item: natural_key(item[0]))
     )
     return Folder(cases, (*data.notices(), *unpaired_notices(root, lone_answers, unpaired)), configs, others)
+
+
+def _paired(root: Path, entries: Sequence[ListedFile], places: tuple[str, ...]) -> Pairing:
+    """In another judge's package, the examples of a statement and the tests of a checker are no tests."""
+    if places:
+        with suppress(PackageError):
+            return pair_files(root, [entry for entry in entries if entry.path.startswith(places)])
+    return pair_files(root, entries, rarer_in=places)
 
 
 def _without_shared_stem(names: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ ROLE = "|".join(sorted(RANKS, key=len, reverse=True))
 _ROLE_FOLDER = re.compile(rf"({ROLE})s?", re.IGNORECASE | re.ASCII)
 
 
-class Entry(NamedTuple):
+class ListedFile(NamedTuple):
     """Anything but a real folder."""
 
     path: str
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     """A file, and not a link to one."""
 
 
-def list_files(root: Path, path: str = "", prefix: str = "", rank: int | None = None) -> Iterator[Entry]:
+def list_files(root: Path, path: str = "", prefix: str = "", rank: int | None = None) -> Iterator[ListedFile]:
     if path.count("/") > MAX_DEPTH:
         raise PackageError(f"{root / path}: folders are nested more than {MAX_DEPTH} deep")
     with os.scandir(root / path) as listing:
@@ -41,14 +41,14 @@ def list_files(root: Path, path: str = "", prefix: str = "", rank: int | None = 
     for entry in entries:
         name = entry.name
         if not entry.is_dir(follow_symlinks=False):
-            yield Entry(path + name, name, prefix, rank, entry.is_file(follow_symlinks=False))
+            yield ListedFile(path + name, name, prefix, rank, entry.is_file(follow_symlinks=False))
         elif role := _ROLE_FOLDER.fullmatch(name):
             yield from list_files(root, f"{path}{name}/", prefix, RANKS[role[1].lower()])
         else:
             yield from list_files(root, f"{path}{name}/", f"{prefix}{name}/", rank)
 
 
-def check_test_files(root: Path, files: Collection[Entry]) -> None:
+def check_test_files(root: Path, files: Collection[ListedFile]) -> None:
     """Refuse what is no file of this folder, or belongs to a package inside it."""
     from judge.formats import FORMATS
 
@@ -66,6 +66,10 @@ def check_test_files(root: Path, files: Collection[Entry]) -> None:
                 raise PackageError(
                     f"{root / folder}: this has a {name}, so it is a problem of its own; name it instead"
                 )
+
+
+def is_own_file(root: Path, file: ListedFile) -> bool:
+    return file.is_regular or (os.path.isfile(root / file.path) and not leads_outside(root, root / file.path))
 
 
 def leads_outside(root: Path, path: Path) -> bool:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from judge.base.errors import PackageError
 from judge.base.text import count_of, natural_key
-from judge.formats.plain.listing import INPUT, RANKS, ROLE, Entry, check_test_files
+from judge.formats.plain.listing import INPUT, RANKS, ROLE, ListedFile, check_test_files, is_own_file
 
 _ROLE_WORD = re.compile(rf"(?<![^\W\d_])({ROLE})(?![^\W\d_])", re.IGNORECASE)
 _DATA_SUFFIX = re.compile(r"|txt|dat|json|[0-9]+[a-z]?", re.IGNORECASE)
+_CLUTTER = re.compile(r"readme(\.txt)?|makefile|.*\.(md|py|sh|cpp|bak)|.*~", re.IGNORECASE)
+"""No test, even in in/ and out/."""
 _ENDINGS = ("ans", "a", "ans.txt", "out", "ou", "out.txt", "res", "std", "exp", "diff")
 _NUMBER = r"(?P<n>[0-9]+[a-z]?)"
 # Names that mark a test only if both its files are there: the input, the test's name, and the answers.
@@ -31,24 +33,25 @@ _RARER_NAMES = (
 
 class Pair(NamedTuple):
     name: str
-    input: Entry
-    answer: Entry
+    input: ListedFile
+    answer: ListedFile
 
 
 class Pairing(NamedTuple):
     pairs: list[Pair]
-    lone_answers: list[Entry]
-    others: list[Entry]
+    lone_answers: list[ListedFile]
+    others: list[ListedFile]
     """The files that no name marks as a test's."""
 
 
 class _TestFile(NamedTuple):
-    entry: Entry
+    entry: ListedFile
     case: str
     rank: int
 
 
-def pair_files(folder: Path, entries: Sequence[Entry]) -> Pairing:
+def pair_files(folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str, ...] = ()) -> Pairing:
+    """With `rarer_in`, the rarer names count only in those folders, and beside them."""
     files, others = _classified(entries)
     check_test_files(folder, [file.entry for file in files])
     inputs: dict[str, _TestFile] = {}
@@ -64,7 +67,12 @@ def pair_files(folder: Path, entries: Sequence[Entry]) -> Pairing:
     lone_inputs = [file.entry for key, file in inputs.items() if key not in answers]
     lone_answers = [file.entry for key, file in answers.items() if key not in inputs]
 
-    rarer = list(_rarer_pairs([*lone_inputs, *others, *lone_answers], inputs.keys() & answers.keys()))
+    left = [
+        entry
+        for entry in (*lone_inputs, *others, *lone_answers)
+        if (entry.path.startswith(rarer_in or "") or "/" not in entry.path) and is_own_file(folder, entry)
+    ]
+    rarer = list(_rarer_pairs(left, inputs.keys() & answers.keys()))
     used = {entry for pair in rarer for entry in (pair.input, pair.answer)}
     check_test_files(folder, used)
     if lonely := sorted((entry.path for entry in lone_inputs if entry not in used), key=natural_key):
@@ -87,7 +95,7 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold().rstrip("/") or "input"
 
 
-def _classified(entries: Sequence[Entry]) -> tuple[list[_TestFile], list[Entry]]:
+def _classified(entries: Sequence[ListedFile]) -> tuple[list[_TestFile], list[ListedFile]]:
     """The files whose names mark them as inputs or answers, and the others."""
     in_inputs = {_key(each.prefix + each.name) for each in entries if each.folder_rank == INPUT}
     in_both = in_inputs & {_key(each.prefix + each.name) for each in entries if each.folder_rank}
@@ -96,17 +104,17 @@ def _classified(entries: Sequence[Entry]) -> tuple[list[_TestFile], list[Entry]]
         rank = entry.folder_rank
         found = _classify(entry.name, rank)
         # in/NAME belongs to out/NAME, even if NAME is in01 or max_output.txt.
-        if rank is not None and _key(entry.prefix + entry.name) in in_both and not _is_readme(entry.name):
+        if (
+            rank is not None
+            and _key(entry.prefix + entry.name) in in_both
+            and not _CLUTTER.fullmatch(entry.name)
+        ):
             found = re.sub(r"(?i)(?<=.)\.(txt|dat|json)$", "", entry.name), rank
         if found:
             files.append(_TestFile(entry, entry.prefix + found[0], found[1]))
         else:
             others.append(entry)
     return files, others
-
-
-def _is_readme(name: str) -> bool:
-    return name.lower().startswith("readme")
 
 
 def _classify(name: str, folder_rank: int | None) -> tuple[str, int] | None:
@@ -117,19 +125,19 @@ def _classify(name: str, folder_rank: int | None) -> tuple[str, int] | None:
     rank = RANKS.get(suffix.lower())
     if rank is not None:
         return stem, rank
-    if not _DATA_SUFFIX.fullmatch(suffix) or _is_readme(name):
+    if not _DATA_SUFFIX.fullmatch(suffix):
         return None
     if suffix[:1].isdigit():  # task.in.1
         stem = name
     words = [word for word in _ROLE_WORD.finditer(stem) if word[1].lower() in RANKS]
     if not words:
-        return None if folder_rank is None else (stem, folder_rank)
+        return None if folder_rank is None or _CLUTTER.fullmatch(name) else (stem, folder_rank)
     word = words[-1]
     case = (stem[: word.start()].rstrip("._- ") + stem[word.end() :]).strip("._- ")
     return case, RANKS[word[1].lower()]
 
 
-def _rarer_pairs(entries: Sequence[Entry], taken_names: Collection[str]) -> Iterator[Pair]:
+def _rarer_pairs(entries: Sequence[ListedFile], taken_names: Collection[str]) -> Iterator[Pair]:
     free = {(_key(entry.prefix), _key(entry.name), entry.folder_rank): entry for entry in entries}
     taken = set(taken_names)
     for (prefix, name, rank), entry in sorted(free.items(), key=lambda item: item[1].path):

@@ -9,16 +9,17 @@ from pathlib import Path
 from judge.base.text import count_of, format_score, natural_key, one_line
 from judge.formats.datafiles import first_and_others
 from judge.formats.foreign import Config
-from judge.formats.plain.listing import ROLE, Entry, leads_outside
+from judge.formats.plain.listing import ROLE, ListedFile, leads_outside
 from judge.model import Group, Problem
 
 CHECKER_ADVICE = "is used only if --checker names it"
 _CODE = "c|cc|cpp|cxx|c\\+\\+|pas|pp|dpr|py|java|kt|cs|go|rs|js|rb|exe|dll|jar"
-# The names of a program, or of its folder; and what becomes of it.
+_CHECKER = f"a checker, and {CHECKER_ADVICE}"
+# The names of a program, or of its folder; and what becomes of it. The first that fits counts.
 _PROGRAMS = {
-    r"(\w*[_-])?(checker|spj)([_-]\w*)?|check|\w*chk|judger?|scorer|comparator|corre[ct]tore?"
-    r"|output_validators?": f"a checker, and {CHECKER_ADVICE}",
     r"(\w*[_-])?interactor|interact|interactive_lib|manager": f"an interactor, and {CHECKER_ADVICE}",
+    r"(\w*[_-])?(checker|spj)([_-]\w*)?|check|\w*chk|judger?|scorer|comparator|corre[ct]tore?"
+    r"|output_validators?": _CHECKER,
     r"graders?|stub|implementer": "a grader, and is not built into submissions",
 }
 _NO_TEST = re.compile(
@@ -30,7 +31,9 @@ _ARCHIVE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|bz2|xz|zst)", re.IGNORECASE)
 _SAYS_TESTS = re.compile(rf"test|data|\.({ROLE})\.", re.IGNORECASE)
 
 
-def unpaired_notices(folder: Path, lone_answers: Sequence[Entry], others: Sequence[Entry]) -> Iterator[str]:
+def unpaired_notices(
+    folder: Path, lone_answers: Sequence[ListedFile], others: Sequence[ListedFile]
+) -> Iterator[str]:
     if answers := sorted(entry.path for entry in lone_answers if entry.name != "a.out"):
         more = f", like {count_of(len(answers) - 1, 'other answer')}" if answers[1:] else ""
         yield f"{one_line(answers[0])} has no input and is not used{more}"
@@ -46,11 +49,13 @@ def unpaired_notices(folder: Path, lone_answers: Sequence[Entry], others: Sequen
         )
 
 
-def program_notices(others: Sequence[Entry], *, has_checker: bool) -> Iterator[str]:
-    for names, description in _PROGRAMS.items():
+def program_notices(others: Sequence[ListedFile], *, has_checker: bool) -> Iterator[str]:
+    left = {entry.path for entry in others}
+    for names, description in _PROGRAMS.items() if left else ():
         pattern = re.compile(rf"(?:^|/)(?:{names})(?:(?:/.+)?\.(?:{_CODE}))?$", re.IGNORECASE)
-        paths = [entry.path for entry in others if pattern.search(entry.path)]
-        if paths and not (has_checker and description.startswith("a checker")):
+        paths = set(filter(pattern.search, left))
+        left -= paths
+        if paths and not (has_checker and description == _CHECKER):
             # The nearest to the top, and of those a source.
             first = min(paths, key=lambda path: (path.count("/"), not path.endswith(".cpp"), path))
             yield f"{one_line(first)} looks like {description}"
@@ -77,14 +82,14 @@ def not_read(configs: Mapping[str, Config]) -> str:
     return f"{one_line(first)} is {configs[first].description}, and is not read{more}"
 
 
-def _looks_like_a_test(folder: Path, entry: Entry) -> bool:
+def _looks_like_a_test(folder: Path, entry: ListedFile) -> bool:
     if _ARCHIVE.fullmatch(entry.name):
         return bool(_SAYS_TESTS.search(entry.name))
     is_placed_as_one = entry.folder_rank is not None or re.search("[0-9]", entry.path)
     return bool(is_placed_as_one) and not _NO_TEST.fullmatch(entry.name) and not _is_executable(folder, entry)
 
 
-def _is_executable(folder: Path, entry: Entry) -> bool:
+def _is_executable(folder: Path, entry: ListedFile) -> bool:
     if entry.is_regular and "." not in entry.name:
         with suppress(OSError), (folder / entry.path).open("rb") as stream:
             return stream.read(4) == b"\x7fELF"

@@ -77,8 +77,13 @@ def test_tests_taken_out_of_their_package(tmp_path, config, folder, start):
     assert notices(tmp_path / "mine", {}) == ()
 
 
+def test_tests_outside_a_known_layout_are_used_if_it_has_none(tmp_path):
+    (notice,) = notices(tmp_path, {"info.toml": "", "out/build.log": ""})
+    assert notice.endswith(IN_ITS_PLACE)
+
+
 def test_a_refusal_names_the_config_too(tmp_path):
-    write_tree(tmp_path, {"problem.xml": POLYGON, "tests/01": ""})
+    write_tree(tmp_path, {"problem.xml": POLYGON, "tests/01": "", "files/01": "", "files/01.a": ""})
     with pytest.raises(PackageError, match=r"problem\.xml is Polygon's configuration, and is not read"):
         read_problem(tmp_path)
     with pytest.raises(PackageError, match="this is Polygon's configuration"):
@@ -90,7 +95,7 @@ def test_a_refusal_names_the_config_too(tmp_path):
     [
         *((name, "a checker") for name in ("checker.cpp", "Check.exe", "spj_cpp.cpp", "prog/sumchk.cpp")),
         *((name, "a checker") for name in ("check/checker", "output_validator/validate.py")),
-        *((name, "an interactor") for name in ("interactor.cpp", "interactive_lib.cpp", "cor/manager.cpp")),
+        *((name, "an interactor") for name in ("interactor.cpp", "interactive_lib.cpp", "check/manager.cpp")),
         *((name, "a grader") for name in ("sol/grader.cpp", "require/implementer.cpp", "grader/cpp/sum.cpp")),
     ],
 )
