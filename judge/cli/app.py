@@ -10,6 +10,24 @@ from judge.base.errors import ExitStatus, JudgeboxError
 from judge.base.streams import flush_stdout, guard_streams
 
 
+class _StoreOnce(argparse.Action):
+    """In place of argparse's default, which keeps the last of several values and drops the rest unsaid."""
+
+    _is_given = False
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if self._is_given and values != getattr(namespace, self.dest):
+            raise argparse.ArgumentError(self, "given twice with different values, but it takes only one")
+        self._is_given = True
+        setattr(namespace, self.dest, values)
+
+
 def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequence[str] | None) -> int:
     """Command `x` is the module `<name>.cli.x`, with `add_arguments(parser)` and `run(args) -> int`."""
     arguments = list(sys.argv[1:] if argv is None else argv)
@@ -49,6 +67,7 @@ def _parser(
         subparser = subparsers.add_parser(command, help=purpose, description=purpose, allow_abbrev=False)
         if arguments and arguments[0] == command:  # importing every command would triple the start-up time
             module = importlib.import_module(f"{name}.cli.{command}")
+            subparser.register("action", None, _StoreOnce)
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     return parser

@@ -1,12 +1,35 @@
-"""What all commands share: streams that nobody reads."""
+"""What all commands share: repeated options, and streams that nobody reads."""
 
+import argparse
 import os
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 from tests.judge.contest.contests import RIGHT, Contest
+
+COMMANDS = [(tool, name) for tool in ("judge", "testgen") for name in import_module(f"{tool}.cli").COMMANDS]
+
+
+@pytest.mark.parametrize(("tool", "command"), COMMANDS)
+def test_an_option_that_takes_one_value_refuses_a_second(tool, command, capsys):
+    parser = argparse.ArgumentParser()
+    import_module(f"{tool}.cli.{command}").add_arguments(parser)
+    for action in parser._actions:
+        if action.option_strings and type(action) is argparse._StoreAction:
+            flag = action.option_strings[-1]
+            first, second, *_ = action.choices or (("gbk", "cp932") if "encoding" in flag else "12")
+            with pytest.raises(SystemExit, match="2"):
+                import_module(f"{tool}.cli").main([command, flag, first, f"{flag}={second}"])
+            assert f"{flag}: given twice" in capsys.readouterr().err
+
+
+def test_the_same_value_may_be_repeated(capsys):
+    main = import_module("judge.cli").main
+    assert main(["show", "csp202406c", "--statement", "zh", "--statement", "zh"]) == 0
+    assert "输入" in capsys.readouterr().out
 
 
 def run_with(redirection, *arguments):
