@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+CHECKER_ADVICE = "is used only if --checker names it"
+"""Ends the notice about a checker or an interactor that lies among plain tests."""
 _HEAD_BYTES = 64 << 10
 
 

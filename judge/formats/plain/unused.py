@@ -8,11 +8,10 @@ from pathlib import Path
 
 from judge.base.text import count_of, format_score, natural_key, one_line
 from judge.formats.datafiles import first_and_others
-from judge.formats.foreign import Config
+from judge.formats.foreign import CHECKER_ADVICE, Config
 from judge.formats.plain.listing import ROLE, ListedFile, leads_outside
 from judge.model import Group, Problem
 
-CHECKER_ADVICE = "is used only if --checker names it"
 _CODE = "c|cc|cpp|cxx|c\\+\\+|pas|pp|dpr|py|java|kt|cs|go|rs|js|rb|exe|dll|jar"
 _CHECKER = f"a checker, and {CHECKER_ADVICE}"
 # The names of a program, or of its folder; and what becomes of it. The first that fits counts.
