@@ -51,7 +51,7 @@ def main() -> None:
             "-std=c++17",
             "-o",
             textbook,
-            PACKAGE / "submissions" / "borderline" / "textbook.cpp",
+            PACKAGE / "submissions" / "accepted" / "textbook.cpp",
         )
         for test in sorted((PACKAGE / "data" / "secret" / "group4").glob("*.in")):
             ratio = cpu_ratio((FAST, test), ([textbook], test))

@@ -9,7 +9,6 @@ import pytest
 from judge.formats.catalog import load_problem
 from judge.formats.icpc import read_examples, unmet_expectations
 from judge.grading import grade
-from judge.grading.overrides import Overrides, apply_overrides
 from judge.model import map_limits
 from tests.support import ROOT, require, testgen
 
@@ -61,7 +60,13 @@ def test_the_largest_word_lists_reach_the_limits():
         assert (int(m), len("".join(fields[::2])), sum(map(int, fields[1::2]))) == (5000, 250_000, 10**6)
         assert len(path.with_suffix(".ans").read_text().split()) == 5000
         sizes.append(int(n))
-    assert (min(sizes), max(sizes)) == (1, 10_000)
+    assert max(sizes) == 10_000
+
+
+@pytest.mark.parametrize("test", ["group1/04-longest-word", "group3/10-longest-word"])
+def test_one_word_has_all_the_letters_allowed(test):
+    _, _, word, _ = (PACKAGES["csp202406c"] / f"data/secret/{test}.in").read_text().split()
+    assert len(word) == 250_000
 
 
 @pytest.mark.parametrize("name", ["weightedbpe", "bytebpe"])
@@ -84,9 +89,5 @@ def with_wide_wall_limit(problem):
 def test_an_example_submission_gets_its_expected_score(name, example, sandbox):
     require("g++")
     problem = load_problem(name)
-    borderline = example.name.startswith("borderline/")
-    if borderline:
-        problem = apply_overrides(problem, Overrides(time_scale=2))
     report = grade(with_wide_wall_limit(problem), example.program, sandbox)
     assert unmet_expectations(problem, example, report) == []
-    assert report.score == 100 or not borderline

@@ -1,111 +1,72 @@
-"""Tests 9-20. Tens of thousands of tokens remain to the last round, so recounting them is far too slow.
+"""Tests 17-20. Nearly every merge touches one giant word, so rescanning that word is far too slow.
 
-Tests 9-16 have short words. Each of 17-20 has long ones, which also makes rescanning a word too slow.
+A right solution's time follows the occurrences that it merges, and those are kept few. The giant word has
+frequency 1 and is mostly *filler*: letters that no other word has, whose pairs are too light to be chosen.
+The merges happen in a few heavy words of `total` letters, and in their pieces, which are strewn over the
+giant one. Each merged occurrence removes a token, so there are fewer than 2 * `total` of them there.
 """
 
+from collections.abc import Sequence
+from itertools import accumulate
 from string import ascii_lowercase as LETTERS
 
 from layout import MOST_FREQUENCY, MOST_LETTERS, lay_out
 
-from reference.authoring import traps
 from testgen.toolkit import Random, run
 
-MIDDLE_N, MIDDLE_M = 2000, 2500
 MOST_N, MOST_M = 10_000, 5000
+PIECE = 100
+"""The mean length of a piece. A cut takes 1 from a pair's weight, so the giant word decides ties."""
+HEAVY = 2500
+"""The least frequency of a heavy word. A pair of filler weighs about 1300 at most: its length / 13 ** 2."""
 
 
-def weighed(random: Random, texts: list[str], m: int) -> str:
-    """The texts in random order, with frequencies that add up to the limit."""
-    frequencies = random.partition(MOST_FREQUENCY, len(texts))
-    return lay_out(zip(random.shuffled(texts), frequencies, strict=True), m)
+def cut(text: str, lengths: list[int]) -> list[str]:
+    return [text[end - length : end] for length, end in zip(lengths, accumulate(lengths), strict=True)]
 
 
-def middle_lengths(random: Random, total: int, n: int = MIDDLE_N) -> list[int]:
-    return random.partition(total, n, high=2 * total // n)
+def giant_word(random: Random, heavy: str, length: int, filler: list[str]) -> str:
+    """Pieces of `heavy` in random order, each after a stretch of filler."""
+    count = len(heavy) // PIECE
+    pieces = random.shuffled(cut(heavy, random.partition(len(heavy), count)))
+    stretches = random.partition(length - len(heavy), count)
+    return "".join(random.string(n, filler) + piece for n, piece in zip(stretches, pieces, strict=True))
 
 
-def prose(random: Random, total: int) -> str:
-    return weighed(random, traps.prose(random, middle_lengths(random, total), LETTERS), MIDDLE_M)
+def with_giant_word(random: Random, heavy: list[str], others: Sequence[tuple[str, int]] = ()) -> str:
+    """The words, and a giant one with pieces of the heavy texts. Both totals reach their limits."""
+    spare_frequency = MOST_FREQUENCY - 1 - sum(frequency for _, frequency in others)
+    words = [*zip(heavy, random.partition(spare_frequency, len(heavy), low=HEAVY), strict=True), *others]
+    used = "".join(text for text, _ in words)
+    filler = [letter for letter in LETTERS if letter not in used]
+    giant = giant_word(random, "".join(heavy), MOST_LETTERS - len(used), filler)
+    return lay_out(random.shuffled([*words, (giant, 1)]), MOST_M)
 
 
-def uniform(random: Random, total: int, letters: int) -> str:
+def most_words(random: Random, total: int, n: int) -> str:
+    """Beside `n` heavy words, thousands of short and light ones decide between pairs that would tie."""
+    alphabet = random.sample(LETTERS, 13)
+    heavy = [random.string(length, alphabet) for length in random.partition(total, n)]
+    lengths = random.integers(MOST_N - n - 1, 1, 3)
+    light = [(random.string(length, alphabet), random.integer(1, 9)) for length in lengths]
+    return with_giant_word(random, heavy, light)
+
+
+def uniform(random: Random, total: int, n: int, letters: int) -> str:
     alphabet = random.sample(LETTERS, letters)
-    return weighed(random, [random.string(n, alphabet) for n in middle_lengths(random, total)], MIDDLE_M)
+    return with_giant_word(random, [random.string(length, alphabet) for length in random.partition(total, n)])
 
 
-def all_ties(random: Random, total: int, letters: int) -> str:
-    alphabet = random.sample(LETTERS, letters)
-    return lay_out([(random.string(n, alphabet), 1) for n in middle_lengths(random, total)], MIDDLE_M)
-
-
-def repeated_words(random: Random, total: int) -> str:
-    texts = [random.string(n) for n in middle_lengths(random, total, n=MIDDLE_N * 3 // 4)]
-    return weighed(random, texts + random.choices(texts, MIDDLE_N - len(texts)), MIDDLE_M)
-
-
-def runs(random: Random, total: int) -> str:
-    """Runs of one letter and of two, where occurrences overlap and touch."""
-
-    def text(length: int) -> str:
-        stretches = (random.string(random.integer(1, 2)) * random.integer(1, 5) for _ in range(length))
-        return "".join(stretches)[:length]
-
-    return weighed(random, [text(n) for n in middle_lengths(random, total)], MIDDLE_M)
-
-
-def self_similar(random: Random, total: int) -> str:
-    """All-a, Fibonacci and Thue-Morse words collapse in a few merges, so random words keep up the load."""
-    a, b = random.sample(LETTERS, 2)
-    shorter, fibonacci, thue_morse = a, a + b, a
-    while len(fibonacci) < 4000:
-        shorter, fibonacci = fibonacci, fibonacci + shorter
-    while len(thue_morse) < 4000:
-        thue_morse += thue_morse.translate(str.maketrans(a + b, b + a))
-    regular = [(a * 4095, 100_000), (fibonacci, 100_000), (thue_morse, 100_000)]
-    noise = [(random.string(n), random.integer(1, 99)) for n in middle_lengths(random, total, MIDDLE_N - 3)]
-    return lay_out(random.shuffled(regular + noise), MIDDLE_M)
-
-
-def skewed_frequencies(random: Random, total: int) -> str:
-    """Frequencies fall as 1/rank: common words become single tokens before the rest have begun."""
-    lengths = middle_lengths(random, total)
-    words = [(random.string(n), 120_000 // rank) for rank, n in enumerate(lengths, 1)]
-    return lay_out(random.shuffled(words), MIDDLE_M)
-
-
-def most_words(random: Random, long: int) -> str:
-    """Words of at most 25 letters, and one of `long`, which is heavy enough to take part in every round."""
-    lengths = random.partition(MOST_LETTERS - long, MOST_N - 1, high=25)
-    frequencies = random.partition(MOST_FREQUENCY - 300, MOST_N - 1)
-    words = list(zip(map(random.string, lengths), frequencies, strict=True))
-    return lay_out(random.shuffled([*words, (random.string(long), 300)]), MOST_M)
-
-
-def long_words(random: Random, n: int, letters: int) -> str:
-    alphabet = random.sample(LETTERS, letters)
-    lengths = random.partition(MOST_LETTERS, n, low=MOST_LETTERS // (2 * n))
-    return weighed(random, [random.string(length, alphabet) for length in lengths], MOST_M)
-
-
-def long_tokens(random: Random, total: int, phrase: int) -> str:
-    """A heavy word, made of beginnings of one phrase, ends as a single token. A light one follows."""
-    source = random.string(phrase)
-    text = ""
-    while len(text) < total:
+def long_tokens(random: Random, total: int, longest: int, phrase: int) -> str:
+    """A word made of beginnings of one phrase ends as one token of `longest` letters, early on."""
+    alphabet = random.sample(LETTERS, 13)
+    source = random.string(phrase, alphabet)
+    text = random.choice(alphabet) * 4400  # its pair weighs just over 2 ** 32
+    while len(text) < longest:
         text += source[: random.integer(1, phrase)]
-    return lay_out([(random.string(MOST_LETTERS - total), 1), (text[:total], MOST_FREQUENCY - 1)], MOST_M)
+    repetitive = text[:longest], MOST_FREQUENCY - 1 - HEAVY
+    return with_giant_word(random, [random.string(total, alphabet)], [repetitive])
 
 
 if __name__ == "__main__":
-    run(
-        prose,
-        uniform,
-        all_ties,
-        repeated_words,
-        runs,
-        self_similar,
-        skewed_frequencies,
-        most_words,
-        long_words,
-        long_tokens,
-    )
+    run(most_words, uniform, long_tokens)

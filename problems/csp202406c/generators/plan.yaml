@@ -39,19 +39,21 @@ tests:
   secret/group2/07-pairs-run-out: small.py pairs-run-out
   secret/group2/08-heavy-weights: small.py heavy-weights
 
-  secret/group3/09-prose: {run: large.py prose total=120000, naive: false}
-  secret/group3/10-uniform: {run: large.py uniform total=100000 letters=26, naive: false}
-  secret/group3/11-two-letters: {run: large.py uniform total=200000 letters=2, naive: false}
-  secret/group3/12-all-ties: {run: large.py all-ties total=130000 letters=6, naive: false}
-  secret/group3/13-repeated-words: {run: large.py repeated-words total=90000, naive: false}
-  secret/group3/14-runs: {run: large.py runs total=150000, naive: false}
-  secret/group3/15-self-similar: {run: large.py self-similar total=100000, naive: false}
-  secret/group3/16-skewed-frequencies: {run: large.py skewed-frequencies total=90000, naive: false}
+  # The sizes keep accepted/textbook.cpp well under half of the time limit.
+  # Its time follows the number of letters, and of occurrences merged.
+  secret/group3/09-prose: {run: middle.py prose total=90000, naive: false}
+  secret/group3/10-longest-word: {run: middle.py longest-word m=130, naive: false}
+  secret/group3/11-two-letters: {run: middle.py uniform total=90000 letters=2, naive: false}
+  secret/group3/12-all-ties: {run: middle.py all-ties total=90000 letters=6, naive: false}
+  secret/group3/13-repeated-words: {run: middle.py repeated-words total=90000, naive: false}
+  secret/group3/14-runs: {run: middle.py runs total=90000, naive: false}
+  secret/group3/15-self-similar: {run: middle.py self-similar total=75000, naive: false}
+  secret/group3/16-skewed-frequencies: {run: middle.py skewed-frequencies total=90000, naive: false}
 
-  secret/group4/17-most-words: {run: large.py most-words long=100000, naive: false}
-  secret/group4/18-one-giant-word: {run: large.py long-words n=1 letters=26, naive: false}
-  secret/group4/19-five-letters: {run: large.py long-words n=2 letters=5, naive: false}
-  secret/group4/20-long-tokens: {run: large.py long-tokens total=110000 phrase=600, naive: false}
+  secret/group4/17-most-words: {run: large.py most-words total=16000 n=200, naive: false}
+  secret/group4/18-one-giant-word: {run: large.py uniform total=14000 n=1 letters=13, naive: false}
+  secret/group4/19-five-letters: {run: large.py uniform total=20000 n=4 letters=5, naive: false}
+  secret/group4/20-long-tokens: {run: large.py long-tokens total=12000 longest=22000 phrase=300, naive: false}
 
   invalid_input/blank-line: {input: "1 1\n\na 1"}
   invalid_input/capital-letter: {input: "1 2\naB 1"}

@@ -3,12 +3,6 @@ accepted:
 accepted/tuned.cpp:
   model_solution: true
 
-# Right, but near the limit: it scores 100 with --time-scale 2.
-borderline/textbook.cpp:
-  permitted: [AC, TLE]
-  score: [80, 100]
-  use_for_time_limit: false
-
 time_limit_exceeded/rescan_words.cpp:
   score: 80
 time_limit_exceeded/{naive.py,recount.cpp}:

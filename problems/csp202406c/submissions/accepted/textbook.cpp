@@ -1,5 +1,5 @@
 // The textbook solution: a linked list, a std::set of positions for each pair, and a heap push on every
-// change of weight. It needs about the whole time limit, so judge it with --time-scale 2.
+// change of weight. This is the algorithm of the published editorial, and it is not tuned.
 #include <iostream>
 #include <queue>
 #include <set>
