@@ -18,6 +18,8 @@ from judge.model import Judgement, Verdict
 INPUT, ANSWER, OUTPUT, FEEDBACK = "input", "answer", "user_out", "feedback/"
 NEXT_PASS = f"{FEEDBACK}nextpass.in"
 TESTLIB, TESTLIB_INTERACTOR = "testlib", "testlib-interactor"
+TESTLIB_FAIL = 3
+"""The exit status with which a checker blames the jury's files."""
 
 _NUMBER = r"[-+]?(?:[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}\.?)(?:[eE][-+]?[0-9]{1,2})?"
 _READ_BYTES = 1 << 16
@@ -35,6 +37,8 @@ class Ending:
     files: Mapping[str, Blob]
     maximum: Fraction
     """The case's score, for the conventions that count in points."""
+    args: tuple[str, ...] = ()
+    """What it was given after its convention's `argv`."""
 
     def text(self, name: str) -> str:
         return as_text(self.files.get(name, EMPTY))
@@ -47,6 +51,13 @@ class Convention:
     """Before the Checker's own arguments."""
     message_files: tuple[str, ...] = ()
     unbuffered: bool = False
+    usual_args: Callable[[Fraction], tuple[str, ...]] = lambda maximum: ()
+    """For a Checker without arguments of its own."""
+    is_probed: bool = True
+    """False where no checker of another convention could be taken for one of this."""
+
+    def args_for(self, own: tuple[str, ...], maximum: Fraction | None) -> tuple[str, ...]:
+        return own or self.usual_args(maximum or Fraction(0))
 
 
 def as_text(blob: Blob) -> str:
@@ -64,6 +75,12 @@ def _by_status(ending: Ending, accepted: int, *rejected: int) -> Judgement:
         known = " or ".join(map(str, (accepted, *rejected)))
         raise JudgeError(f"ended with exit status {ending.status}, where {known} is due")
     return _ACCEPTED if ending.status == accepted else _REJECTED
+
+
+def _by_share(share: Fraction) -> Judgement:
+    if share in (0, 1):
+        return _ACCEPTED if share else _REJECTED
+    return Judgement(Verdict.WA, share=share)
 
 
 def _icpc(ending: Ending) -> Judgement:
@@ -89,7 +106,7 @@ def _testlib_part(ending: Ending) -> Fraction | None:
 
 
 def _testlib_verdict(ending: Ending) -> Judgement:
-    if ending.status == 3:
+    if ending.status == TESTLIB_FAIL:
         raise JudgeError("reported a failure of its own (_fail)")
     return _REJECTED if ending.status in (4, 8) else _by_status(ending, 0, 1, 2)
 
@@ -130,9 +147,13 @@ def _peg(ending: Ending) -> Judgement:
     return judgement
 
 
-def _cms(ending: Ending) -> Judgement:
+def _cms_share(ending: Ending) -> Fraction:
     _by_status(ending, 0)
-    share = _number(ending.stdout.strip().partition("\n")[0], "stdout")
+    return _number(ending.stdout.strip().partition("\n")[0], "stdout")
+
+
+def _dmoj_cms(ending: Ending) -> Judgement:
+    share = _cms_share(ending)
     return Judgement(Verdict.AC if share else Verdict.WA, share=share)
 
 
@@ -171,15 +192,27 @@ def _hydro_kattis(ending: Ending) -> Judgement:
     return Judgement(Verdict.WA, points=_number(score, "score.txt"))
 
 
+def _lemon_args(maximum: Fraction) -> tuple[str, ...]:
+    """Lemon counts whole points. Out of 0, or of 100/3, a checker could not tell right from wrong."""
+    return str(maximum if maximum > 0 and maximum.denominator == 1 else 100), "score", "message"
+
+
 def _lemon(ending: Ending) -> Judgement:
     _by_status(ending, 0)
-    points = Fraction(math.floor(_number(ending.text("score"), "its score file")))
-    return Judgement(Verdict.AC if points == ending.maximum else Verdict.WA, points=points)
+    points = math.floor(_number(ending.text("score"), "its score file"))
+    if not re.fullmatch(_NUMBER, ending.args[0]):
+        raise JudgeError("needs the full score as the first of its own arguments")
+    full = math.floor(Fraction(ending.args[0]))
+    return _by_share(Fraction(points, full) if full else Fraction(points == 0))
 
 
-def _syzoj(ending: Ending) -> Judgement:
+def _syzoj_percent(ending: Ending) -> Fraction:
     _by_status(ending, 0)
-    percent = _number(ending.stdout, "stdout")
+    return _number(ending.stdout, "stdout")
+
+
+def _hydro_syzoj(ending: Ending) -> Judgement:
+    percent = _syzoj_percent(ending)
     points = Fraction(math.floor(percent * ending.maximum / 100))
     return _ACCEPTED if percent == 100 else Judgement(Verdict.WA, points=points)
 
@@ -188,24 +221,37 @@ def _zero_accepts(ending: Ending) -> Judgement:
     return _REJECTED if ending.status else _ACCEPTED
 
 
+def _dmoj(rule: Callable[[Ending], Judgement], order: tuple[str, ...], *, unbuffered: bool) -> Convention:
+    """A DMOJ package may choose its own order of arguments, which is then in the Checker."""
+    return Convention(rule, unbuffered=unbuffered, usual_args=lambda maximum: order)
+
+
 _ICPC_MESSAGES = tuple(f"{FEEDBACK}{name}.txt" for name in ("judgemessage", "teammessage", "judgeerror"))
-_TESTLIB_ARGV = (INPUT, OUTPUT, ANSWER)
+_TESTLIB_ARGV, _ANSWER_FIRST = (INPUT, OUTPUT, ANSWER), (INPUT, ANSWER, OUTPUT)
+_ICPC_ARGV = (INPUT, ANSWER, FEEDBACK)
 
 CONVENTIONS: Mapping[str, Convention] = {
-    "icpc": Convention(_icpc, (INPUT, ANSWER, FEEDBACK), _ICPC_MESSAGES),
+    "icpc": Convention(_icpc, _ICPC_ARGV, _ICPC_MESSAGES, is_probed=False),
     TESTLIB: Convention(_testlib, _TESTLIB_ARGV),
     TESTLIB_INTERACTOR: Convention(_testlib, _TESTLIB_ARGV),
-    # A DMOJ package may choose its own order of arguments, so they are all in the Checker.
-    "dmoj-default": Convention(lambda ending: _by_status(ending, 0, 1), unbuffered=True),
-    "dmoj-testlib": Convention(_dmoj_testlib, unbuffered=True),
-    "dmoj-testlib-percent": Convention(_vnoj_percent, unbuffered=True),
-    "dmoj-coci": Convention(_coci, unbuffered=True),
-    "dmoj-peg": Convention(_peg),
-    "dmoj-cms": Convention(_cms),
+    "testlib-answer-first": Convention(_testlib, _ANSWER_FIRST),
+    "cms": Convention(lambda ending: _by_share(_cms_share(ending)), _ANSWER_FIRST),
+    "lemon": Convention(_lemon, _TESTLIB_ARGV, ("message",), usual_args=_lemon_args),
+    "syzoj": Convention(lambda ending: _by_share(_syzoj_percent(ending) / 100)),
+    "hustoj": Convention(_zero_accepts, _ANSWER_FIRST),
+    "qduoj": Convention(_zero_accepts, (INPUT, OUTPUT)),
+    "coci": Convention(_coci, _TESTLIB_ARGV),
+    "peg": Convention(_peg, (ANSWER, OUTPUT, INPUT)),
+    "dmoj-default": _dmoj(lambda ending: _by_status(ending, 0, 1), _TESTLIB_ARGV, unbuffered=True),
+    "dmoj-testlib": _dmoj(_dmoj_testlib, _TESTLIB_ARGV, unbuffered=True),
+    "dmoj-testlib-percent": _dmoj(_vnoj_percent, _TESTLIB_ARGV, unbuffered=True),
+    "dmoj-coci": _dmoj(_coci, _TESTLIB_ARGV, unbuffered=True),
+    "dmoj-peg": _dmoj(_peg, (ANSWER, OUTPUT, INPUT), unbuffered=False),
+    "dmoj-cms": _dmoj(_dmoj_cms, _ANSWER_FIRST, unbuffered=False),
     "hydro-testlib": Convention(_hydro_testlib, _TESTLIB_ARGV),
-    "hydro-kattis": Convention(_hydro_kattis, (INPUT, ANSWER, FEEDBACK), _ICPC_MESSAGES),
-    "hydro-lemon": Convention(_lemon, _TESTLIB_ARGV, ("message",)),
-    "hydro-syzoj": Convention(_syzoj),
-    "hydro-hustoj": Convention(_zero_accepts, (INPUT, ANSWER, OUTPUT)),
+    "hydro-kattis": Convention(_hydro_kattis, _ICPC_ARGV, _ICPC_MESSAGES, is_probed=False),
+    "hydro-lemon": Convention(_lemon, _TESTLIB_ARGV, ("message",), usual_args=_lemon_args, is_probed=False),
+    "hydro-syzoj": Convention(_hydro_syzoj, is_probed=False),
+    "hydro-hustoj": Convention(_zero_accepts, _ANSWER_FIRST),
     "hydro-qduoj": Convention(_zero_accepts, (INPUT, OUTPUT)),
 }

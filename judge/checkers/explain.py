@@ -74,12 +74,22 @@ def _cause_in_whole(answer: str, output: str, expected: Excerpt) -> str:
         return cause
     if not expected.after.strip():
         return ""
-    right, given = answer.split(), output.split()
     lines = (line.strip() for line in output.splitlines())
-    among_other_lines = all(line.strip() in lines for line in answer.strip().splitlines())
-    # Other numbers before the right ones are more likely a wrong answer than a prompt.
-    after_a_prompt = given[-len(right) :] == right and any(map(str.isalpha, "".join(given[: -len(right)])))
+    wanted = (line.strip() for line in answer.strip().splitlines())
+    among_other_lines = all(any(_ends_with(line, right) for line in lines) for right in wanted)
+    after_a_prompt = _ends_with(" ".join(output.split()), " ".join(answer.split()))
     return DEBUGGING_PRINT if among_other_lines or after_a_prompt else ""
+
+
+def _ends_with(text: str, right: str) -> bool:
+    """Whether the text is the right one, after a prompt at most. Chinese puts no space after a prompt."""
+    if text == right or not right or not text.endswith(right):
+        return text == right
+    before = text.removesuffix(right)
+    last = before[-1]
+    is_apart = last in " :=>?" or (not last.isascii() and (right[0].isascii() or not last.isalpha()))
+    # Other numbers before the right ones are more likely a wrong answer than a prompt.
+    return is_apart and any(char.isalpha() or char in ">?" or is_undecoded(char) for char in before)
 
 
 def _cause_at_place(expected: Excerpt, actual: Excerpt) -> str:

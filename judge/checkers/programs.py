@@ -54,7 +54,7 @@ def command_for(
     data = {FEEDBACK: EMPTY, **(kept or {}), INPUT: case.input, ANSWER: case.answer, OUTPUT: output}
     return build_tool(tool.program, sandbox).command(
         problem.checker_limits,
-        args=(*convention.argv, *tool.args),
+        args=(*convention.argv, *convention.args_for(tool.args, case.max_score)),
         profile=Profile.TOOL,
         stdin=output,
         unbuffered=convention.unbuffered,
@@ -67,7 +67,8 @@ def read_judgement(tool: Checker | Interactor, case: Case, run: RunResult) -> Ju
     """The meaning of its run. Its own words may quote test data, so they go in the details."""
     convention, role = CONVENTIONS[tool.name], "interactor" if isinstance(tool, Interactor) else "checker"
     stdout, stderr = as_text(run.stdout), run.stderr.decode("utf-8", "surrogateescape")
-    ending = Ending(run.exit_code or 0, stdout, stderr, run.files, case.max_score or Fraction(0))
+    args = convention.args_for(tool.args, case.max_score)
+    ending = Ending(run.exit_code or 0, stdout, stderr, run.files, case.max_score or Fraction(0), args)
     details = _excerpt([*map(ending.text, convention.message_files), stdout, stderr])
     try:
         if fault := fault_of(run, tool.program):

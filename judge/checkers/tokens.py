@@ -13,6 +13,7 @@ from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.checkers.excerpts import excerpt_at
 from judge.checkers.explain import wrong_text
+from judge.checkers.figures import told_apart
 from judge.checkers.streams import ACCEPTED, PIECE_BYTES, common_length, pieces, same_bytes
 from judge.model import Judgement
 
@@ -177,7 +178,7 @@ def _error_note(right: float, value: float, flags: TokenFlags) -> str:
     relative = error / abs(right) if right else math.inf
     figures = (("absolute", error, flags.absolute), ("relative", relative, flags.relative))
     return ", ".join(
-        f"{kind} error {size:g} (allowed {allowed:g})"
+        "{} error {} (allowed {})".format(kind, *told_apart(size, allowed, 6, "g"))
         for kind, size, allowed in figures
         if allowed is not None
     )

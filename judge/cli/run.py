@@ -15,7 +15,7 @@ from judge.grading import grade
 from judge.grading.opening import open_problem
 from judge.grading.submission import with_room_for_sanitizers
 from judge.languages import load_program
-from judge.model import Problem, Program, Report, Verdict
+from judge.model import Batch, Problem, Program, Report, Verdict
 from judge.model.selection import select_cases
 from judge.report.as_json import report_as_json
 from judge.report.one_run import describe_run
@@ -23,7 +23,7 @@ from judge.report.terminal import paint
 from judge.sandbox import Sandbox, open_sandbox
 
 _REPEATED_OPTIONS = ("language", "time_limit", "time_scale", "memory_limit", "checker", "file_io", "encoding")
-_REPEATED_SWITCHES = ("debug", "no_sandbox")
+_REPEATED_SWITCHES = ("debug", "show_stderr", "no_sandbox")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--stop-early", action="store_true", help="stop at the first test that fails")
     add("--language", metavar="L", help="a language id, if the extension does not tell (see `judge doctor`)")
     add("--debug", action="store_true", help="build C and C++ with sanitizers, under wider limits")
+    add("--show-stderr", action="store_true", help="show what the solution writes to stderr, on every test")
     add("--watch", action="store_true", help="run again whenever the solution is saved")
     options.add_jobs_option(parser)
     options.add_judging_options(parser)
@@ -46,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
     program = read_solution()
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         problem = open_problem(args.problem, sandbox, options.overrides_from(args))
+        if args.show_stderr:
+            problem = _showing_stderr(problem)
         print_notices(problem.notices)
         selected = select_cases(problem, args.case, samples=args.samples)
         if args.watch:
@@ -60,6 +63,13 @@ def run(args: argparse.Namespace) -> int:
                 print("\nwaiting for the next save; Ctrl-C stops\n", file=sys.stderr)
         report = _judge(args, problem, program, selected, sandbox)
     return _exit_status(report, is_whole=len(selected) == len(problem.cases))
+
+
+def _showing_stderr(problem: Problem) -> Problem:
+    if isinstance(problem.task, Batch):
+        return replace(problem, task=replace(problem.task, shows_stderr=True))
+    notice = f"--show-stderr is not used: {problem.id} is {problem.task.description}"
+    return replace(problem, notices=(*problem.notices, notice))
 
 
 def _judge(
@@ -84,7 +94,10 @@ def _judge(
     else:
         print(file=sys.stderr)
         as_judged = with_room_for_sanitizers(problem, program) if args.debug else problem
-        print(describe_run(as_judged, report, partial(_command_for, args)), flush=True)
+        print(
+            describe_run(as_judged, report, partial(_command_for, args), all_details=args.show_stderr),
+            flush=True,
+        )
     return report
 
 

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 import signal
+from dataclasses import replace
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from judge.base.text import count_of, one_line, printable
-from judge.model import Judgement, Limits, Problem, Program, Verdict
+from judge.checkers.figures import told_apart
+from judge.grading.hints import THREAD_CRASH, Evidence, hints_for_compile_log, with_hint
+from judge.grading.running import with_output
+from judge.model import Batch, Judgement, Limits, Problem, Verdict
 from judge.sandbox.protocol import Limit, RunResult
 
 if TYPE_CHECKING:
     from judge.languages import Executable
 
 _LINE_CHARACTERS = 200
-_STDERR_LINES = 6
+_STDERR_LINES, _ASKED_LINES = 6, 50
 _LOG_LINES, _LOG_ERRORS = 20, 3
 
 _SIGNALS = {
@@ -31,19 +35,18 @@ _SIGNALS = {
 }
 # Where the first lines of a report tell the cause, and its last ones only how the runtime got there.
 _REPORT_START = re.compile(
-    r"ERROR: \w+Sanitizer|: runtime error: |^Exception in thread |^thread '.*panicked|^panic: |^fatal error: "
-    r"|^\S+\.[cm]?js:\d+$|^Runtime error \d+|^An unhandled exception"
+    r"ERROR: \w+Sanitizer|: runtime error: |^Exception in thread \"|^thread '.*panicked|^panic: "
+    r"|^fatal error: |^\S+\.[cm]?js:\d+$|^Runtime error \d+|^An unhandled exception"
 )
 _NOISE = re.compile(r"\s*$|\s+at .*\bnode:|Node\.js v|note: run with `RUST_BACKTRACE")
 _COMPILE_ERROR = re.compile(r"\berror\b(\[\w+\])?:|\b(Error|Fatal):|undefined reference|^\S+\.go:\d+:\d+:")
-# GCC's notes on every overload in a system header that did not match, each with its lines of source.
-_LIBRARY_NOTE = re.compile(r"(?m)^(?:In file included from /.*|/[^:\n]+:\d+:\d+: note: .*)(?:\n .*)*\n")
-_OPENS_FILE = re.compile(
-    rb"(?:open|stream|assign(?:file)?|File|FileReader|FileWriter|PrintWriter|FileSync|Path|::create|\bf(?:in|out|i|o))"
-    rb"""(?:\s{1,9}\w{1,40})?\s{0,9}[({]\s{0,9}(?:\w{1,40}\s{0,9},?\s{0,9})?["'](?!/dev/)([^"'\n]{0,80}\.\w{1,4})["']""",
-    re.IGNORECASE,
+# GCC's notes on every overload in a system header that did not match, each with its lines of source;
+# and the three ways in which Free Pascal says that there were errors.
+_LOG_NOISE = re.compile(
+    r"(?m)^(?:In file included from /.*|/[^:\n]+:\d+:\d+: note: .*)(?:\n .*)*\n"
+    r"|^(?:.* Fatal: There were \d+ errors .*|Fatal: Compilation aborted)$\n?"
+    r"|^Error: .* returned an error exitcode$\n?"
 )
-_COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?://|#).*")
 
 
 def judge_run(run: RunResult, limits: Limits, executable: Executable) -> Judgement | None:
@@ -74,8 +77,11 @@ def judge_limit(run: RunResult, limits: Limits) -> Judgement:
     cpu, wall = run.cpu_ms / 1000, run.wall_ms / 1000
     match run.limit:
         case Limit.CPU:
-            used = f"{max(cpu, limits.cpu_seconds):.3f} s of CPU time"
-            return Judgement(Verdict.TLE, f"used {used}, over the {limits.cpu_seconds:g} s allowed")
+            allowed = f"the {limits.cpu_seconds:g} s allowed"
+            if cpu <= limits.cpu_seconds:
+                return Judgement(Verdict.TLE, f"was stopped when its CPU time reached {allowed}")
+            used = told_apart(cpu, limits.cpu_seconds, 3, "f")[0]
+            return Judgement(Verdict.TLE, f"used {used} s of CPU time, over {allowed}")
         case Limit.WALL:
             used = (
                 f"stopped after {wall:.1f} s ({limits.wall_limit:g} s allowed), with {cpu:.2f} s of CPU time"
@@ -84,8 +90,11 @@ def judge_limit(run: RunResult, limits: Limits) -> Judgement:
                 return Judgement(Verdict.TLE, f"{used}: the machine was too busy to run it")
             return Judgement(Verdict.TLE, f"{used}: it was idle, sleeping or waiting for input")
         case Limit.MEMORY:
-            used = f"{max(run.memory_kib / 1024, limits.memory_mib):.1f} MiB of memory"
-            return Judgement(Verdict.MLE, f"used {used}, over the {limits.memory_mib} MiB allowed")
+            peak, allowed = run.memory_kib / 1024, f"the {limits.memory_mib} MiB allowed"
+            if peak <= limits.memory_mib:  # It was stopped as it asked, before it could use any of it.
+                return Judgement(Verdict.MLE, f"one allocation failed: it asked for more than {allowed}")
+            used = told_apart(peak, limits.memory_mib, 1, "f")[0]
+            return Judgement(Verdict.MLE, f"used {used} MiB of memory, over {allowed}")
         case Limit.OUTPUT:
             start = one_line(run.stdout.read(60))
             message = f"printed more than the {limits.output_mib} MiB allowed (an endless loop?)"
@@ -93,6 +102,28 @@ def judge_limit(run: RunResult, limits: Limits) -> Judgement:
         case Limit.FILES:
             return Judgement(Verdict.OLE, f"wrote more to files than the {limits.output_mib} MiB allowed")
     return Judgement(Verdict.RE, "started more threads or processes than allowed")
+
+
+def explained(judgement: Judgement, problem: Problem, run: RunResult, executable: Executable) -> Judgement:
+    """With the hint that applies to the run, and with what the user should see of its stderr."""
+    stderr = executable.in_users_words(run.stderr)
+    evidence = Evidence(executable.program, problem.file_io, run, with_output(problem, run).stdout, stderr)
+    in_full = isinstance(problem.task, Batch) and problem.task.shows_stderr
+    return _with_stderr(with_hint(judgement, evidence), stderr, in_full=in_full)
+
+
+def _with_stderr(judgement: Judgement, stderr: str, *, in_full: bool) -> Judgement:
+    """After a crash, the details have its cause already. After WA, stderr is mostly debugging lines."""
+    more: tuple[str, ...] = ()
+    if in_full and stderr.strip():
+        lines = stderr.rstrip("\n").split("\n")
+        if len(lines) > 2 * _ASKED_LINES:
+            lines[_ASKED_LINES:-_ASKED_LINES] = ["..."]
+        more = tuple(f"stderr: {_shortened(line)}" for line in lines)
+    elif judgement.verdict is Verdict.WA and stderr.strip():
+        is_crash = THREAD_CRASH.search(stderr)
+        more = _cause_in(stderr) if is_crash else ("`judge run --show-stderr` shows what it wrote to stderr",)
+    return replace(judgement, details=(*judgement.details, *more))
 
 
 def _cause_in(stderr: str) -> tuple[str, ...]:
@@ -110,7 +141,7 @@ def _shortened(line: str) -> str:
 
 def explain_compile_log(log: str) -> str:
     """The first errors of a compiler's log, without the warnings before them or the notes on libraries."""
-    lines = _LIBRARY_NOTE.sub("", log).strip("\n").split("\n")
+    lines = _LOG_NOISE.sub("", log).strip("\n").split("\n")
     errors = [index for index, line in enumerate(lines) if _COMPILE_ERROR.search(line[:1000])]
     start = 0
     if errors and errors[0] >= _LOG_LINES // 2:
@@ -121,25 +152,4 @@ def explain_compile_log(log: str) -> str:
     shown = [_shortened(line) for line in (*origin, *lines[start:stop])]
     if lines[stop:]:
         shown.append(f"... and {count_of(len(lines) - stop, 'more line')}")
-    return "\n".join(shown)
-
-
-def hint_for_no_output(program: Program, run: RunResult, problem: Problem) -> str:
-    """Why a program may have printed nothing, or died before it could; empty if there is no telling.
-
-    The hint quotes the source at most, never data or output.
-    """
-    if problem.file_io is not None:
-        if problem.file_io.output is None:
-            return ""
-        return f"this problem takes its output from the file {one_line(problem.file_io.output)}"
-    for source in program.files.values():
-        if opened := _OPENS_FILE.search(_COMMENT_LINE.sub(b"", source)):
-            name = one_line(opened[1])
-            stem, _, suffix = name.rpartition(".")
-            fix = f", or use --file-io {stem or 'NAME'}" if suffix.lower() in ("in", "inp", "out") else ""
-            what = f"the file {name}" if stem else "a file"
-            return f"the program opens {what}, but this problem uses stdin and stdout: use those{fix}"
-    if run.ok and run.stderr.strip():
-        return "the program wrote to stderr, but only stdout is judged"
-    return ""
+    return "\n".join((*shown, *(f"hint: {hint}" for hint in hints_for_compile_log(log))))

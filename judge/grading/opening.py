@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from judge.base.errors import JudgeError, MissingToolchainError
 from judge.formats import read_problem
 from judge.formats.catalog import load_problem, locate_problem
 from judge.grading.overrides import NO_OVERRIDES, Overrides, apply_overrides
@@ -25,9 +26,26 @@ def open_problem(spec: str | Path, sandbox: Sandbox, overrides: Overrides = NO_O
 def load_with_time_limit(
     spec: str | Path, overrides: Overrides = NO_OVERRIDES, *, no_sandbox: bool = False
 ) -> Problem:
-    """The problem. A sandbox is needed only if its time limit has to be found by running its examples."""
+    """The problem, to be written out. A sandbox is needed only if its examples must give its time limit."""
     problem = load_problem(spec, overrides.encoding)
     if not problem.infer_time_limit or overrides.time_limit:
-        return apply_overrides(problem, overrides)
-    with open_sandbox(no_sandbox=no_sandbox) as sandbox:
-        return open_problem(spec, sandbox, overrides)
+        problem = apply_overrides(problem, overrides)
+    else:
+        with open_sandbox(no_sandbox=no_sandbox) as sandbox:
+            problem = open_problem(spec, sandbox, overrides)
+    _refuse_foreign_checker(problem, no_sandbox)
+    return problem
+
+
+def _refuse_foreign_checker(problem: Problem, no_sandbox: bool) -> None:
+    """Another judge would believe it too. One that cannot be run here is passed on as it is."""
+    from judge.checkers.probe import RefusedCheckerError, probe_checker, wants_probe
+
+    for case in [case for case in problem.cases if wants_probe(problem, case.checker)][:1]:
+        try:
+            with open_sandbox(no_sandbox=no_sandbox) as sandbox:
+                probe_checker(problem, case, sandbox)
+        except RefusedCheckerError:
+            raise
+        except (JudgeError, MissingToolchainError):
+            return

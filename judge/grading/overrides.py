@@ -1,5 +1,6 @@
 """What the user changes about a problem from the command line."""
 
+import os
 import re
 import shlex
 from dataclasses import dataclass, replace
@@ -7,7 +8,17 @@ from pathlib import Path
 
 from judge.base.errors import InputError
 from judge.checkers import BUILT_IN, check_arguments
-from judge.model import Checker, FileIo, Interactive, Interactor, Limits, Problem, map_cases, map_limits
+from judge.model import (
+    Batch,
+    Checker,
+    FileIo,
+    Interactive,
+    Interactor,
+    Limits,
+    Problem,
+    map_cases,
+    map_limits,
+)
 
 
 @dataclass(frozen=True)
@@ -16,13 +27,15 @@ class Overrides:
     time_scale: float = 1.0
     memory_limit: int | None = None
     checker: str | None = None
-    """A built-in checker's name with any arguments, or the path of a program."""
+    """A built-in checker's name with any arguments, or a program as PATH or CONVENTION:PATH."""
     file_io: str | None = None
+    """NAME, for NAME.in and NAME.out; or IN,OUT."""
     encoding: str | None = None
     """The code page of the problem's programs, settings and names in a zip, in place of a guess."""
 
 
 NO_OVERRIDES = Overrides()
+_MAX_NAME = 60
 _TRANSCRIPT_CHECKER = Checker("tokens", ("case_sensitive",))
 
 
@@ -49,8 +62,8 @@ def _changed_limits(limits: Limits, overrides: Overrides) -> Limits:
 
 
 def _with_checker(problem: Problem, spec: str, encoding: str | None) -> Problem:
-    is_program = spec not in BUILT_IN and spec and Path(spec).exists()
-    tool = load_checker(Path(spec), encoding) if is_program else _built_in_checker(spec)
+    convention, path = _program_in(spec)
+    tool = load_checker(path, encoding, convention) if path else _built_in_checker(spec)
     if (problem.task.is_dialogue and not isinstance(tool, Interactor)) or problem.passes > 1:
         raise InputError(
             f"{problem.id} needs its own validator to talk to, so --checker {spec} cannot judge it"
@@ -58,8 +71,29 @@ def _with_checker(problem: Problem, spec: str, encoding: str | None) -> Problem:
     problem = replace(problem, notices=(*problem.notices, *(tool.program.notices if tool.program else ())))
     if isinstance(tool, Interactor):
         problem = replace(problem, task=Interactive(tool, unbuffered=problem.unbuffered, is_checked=True))
+    elif isinstance(problem.task, Batch):
+        problem = replace(problem, task=replace(problem.task, trusts_checker=convention == "testlib"))
     checker = _TRANSCRIPT_CHECKER if isinstance(tool, Interactor) else tool
     return map_cases(problem, lambda case: replace(case, checker=checker, interactor_args=()))
+
+
+def _program_in(spec: str) -> tuple[str | None, Path | None]:
+    """The convention and the path in CONVENTION:PATH or PATH. A built-in checker has neither."""
+    if spec.partition(" ")[0] in BUILT_IN and (spec in BUILT_IN or not os.path.exists(spec)):
+        return None, None
+    if os.path.exists(spec):
+        return None, Path(spec)
+    from judge.checkers.conventions import CONVENTIONS
+
+    convention, _, path = spec.partition(":")
+    path = os.path.expanduser(path)  # A shell leaves ~ alone after a colon.
+    if path and convention.lower() in CONVENTIONS:
+        return convention.lower(), Path(path)
+    if os.path.isfile(path):
+        raise InputError(f"--checker {spec}: the conventions are {', '.join(CONVENTIONS)}")
+    if spec.lower().rstrip(":") in CONVENTIONS:
+        raise InputError(f"--checker {spec}: give the program too, as in {convention}:check.cpp")
+    return None, Path(spec) if re.fullmatch(r"[^:]*\.[A-Za-z+]+", spec) else None
 
 
 def _built_in_checker(spec: str) -> Checker:
@@ -72,29 +106,51 @@ def _built_in_checker(spec: str) -> Checker:
     return checker
 
 
-def load_checker(path: Path, encoding: str | None = None) -> Checker | Interactor:
-    """A checker or an interactor in testlib's convention."""
+def load_checker(
+    path: Path, encoding: str | None = None, convention: str | None = None
+) -> Checker | Interactor:
+    """A checker or an interactor. Its convention is testlib's, unless another is named."""
     from judge.checkers.conventions import TESTLIB, TESTLIB_INTERACTOR
     from judge.formats.programs import read_tool
     from judge.formats.tree import Tree
 
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise InputError(
-            f"{path}: {'a checker is a single source file' if path.exists() else 'no such file'}"
+            f"{path}: {'a checker is a single source file' if os.path.exists(path) else 'no such file'}"
         )
     path = path.resolve()
     program = read_tool(Tree(path.parent, encoding), path)
-    if re.search(rb"(?m)^[^/\n]*\bregisterInteraction\s*\(", program.files[path.name]):
+    talks = re.search(rb"(?m)^[^/\n]*\bregisterInteraction\s*\(", program.files[path.name])
+    if convention == TESTLIB_INTERACTOR or (talks and convention in (None, TESTLIB)):
         return Interactor(TESTLIB_INTERACTOR, program)
-    return Checker(TESTLIB, program=program)
+    return Checker(convention or TESTLIB, program=program)
 
 
-def _with_file_io(problem: Problem, name: str) -> Problem:
-    stem, _, suffix = name.rpartition(".")
-    if stem and suffix.lower() in ("in", "inp", "out"):
-        name = stem
-    if not name or "/" in name or len(name) > 60:
-        raise InputError(f"--file-io {name!r}: give the files' name without a folder, such as TASK")
+def _with_file_io(problem: Problem, spec: str) -> Problem:
+    file_io = _both_files(spec) if "," in spec else _files_called(spec)
     if problem.task.is_dialogue:
         raise InputError(f"{problem.id} is {problem.task.description}, so --file-io cannot serve it")
-    return replace(problem, file_io=FileIo((f"{name}.in", f"{name}.inp"), f"{name}.out"))
+    return replace(problem, file_io=file_io)
+
+
+def _files_called(name: str) -> FileIo:
+    stem, _, suffix = name.rpartition(".")
+    if suffix.lower() == "txt":
+        raise InputError(f"--file-io {name!r}: name both files, as in input.txt,output.txt")
+    if stem and suffix.lower() in ("in", "inp", "out"):
+        name = stem
+    if not name or "/" in name or len(name) > _MAX_NAME:
+        raise InputError(f"--file-io {name!r}: give the files' name without a folder, such as TASK")
+    return FileIo((f"{name}.in", f"{name}.inp"), f"{name}.out")
+
+
+def _both_files(spec: str) -> FileIo | None:
+    """IN,OUT. `stdin` and `stdout` stand for themselves."""
+    names = [name.strip() for name in spec.split(",")]
+    is_plain = all(name.strip(".") and "/" not in name and len(name) <= _MAX_NAME for name in names)
+    if len(names) != 2 or not is_plain or names[0].lower() == names[1].lower():
+        raise InputError(
+            f"--file-io {spec!r}: give two different names without a folder, as in input.txt,output.txt"
+        )
+    inputs, output = () if names[0] == "stdin" else (names[0],), None if names[1] == "stdout" else names[1]
+    return FileIo(inputs, output) if inputs or output else None

@@ -14,6 +14,11 @@ _MAX_SPELLINGS = 8
 
 def run_solution(problem: Problem, case: Case, executable: Executable, sandbox: Sandbox) -> RunResult:
     """Run without checking. The result's `stdout` is the output, wherever the problem has it written."""
+    return with_output(problem, run_on_input(problem, case, executable, sandbox))
+
+
+def run_on_input(problem: Problem, case: Case, executable: Executable, sandbox: Sandbox) -> RunResult:
+    """The run as the sandbox saw it."""
     file_io, files = problem.file_io, working_files(case, executable)
     if file_io is None:
         return sandbox.run(executable.command(case.limits, args=case.args, stdin=case.input, files=files))
@@ -21,16 +26,26 @@ def run_solution(problem: Problem, case: Case, executable: Executable, sandbox: 
     spellings = (name for name in _input_names(file_io, executable) if name not in files and "/" not in name)
     aliases = {name: file_io.inputs[0] for name in spellings if name != file_io.output}
     stdin = case.input if file_io.optional or not file_io.inputs else EMPTY
-    run = sandbox.run(
+    return sandbox.run(
         executable.command(
             case.limits, args=case.args, stdin=stdin, files=files, aliases=aliases, collect=True
         )
     )
-    if file_io.output is None or run.limit is not None:
+
+
+def with_output(problem: Problem, run: RunResult) -> RunResult:
+    """The run with the problem's output file, if it has one, in place of stdout."""
+    file_io = problem.file_io
+    if file_io is None or file_io.output is None or run.limit is not None:
         return run
-    written = (content for name, content in run.files.items() if name.lower() == file_io.output.lower())
     otherwise = run.stdout if file_io.optional else EMPTY
-    return replace(run, stdout=run.files.get(file_io.output) or next(written, otherwise))
+    return replace(run, stdout=written_file(run, file_io.output) or otherwise)
+
+
+def written_file(run: RunResult, name: str) -> Blob | None:
+    """In any letter case."""
+    alike = (content for other, content in run.files.items() if other.lower() == name.lower())
+    return run.files.get(name) or next(alike, None)
 
 
 def working_files(case: Case, executable: Executable) -> dict[str, Blob]:

@@ -12,6 +12,11 @@ from judge.model import Case, CaseResult, Group, Limits, Problem, Program, Repor
 # Release ab6b4d5 rescored these checkers' partial results as all or nothing, and what it stored then looks
 # like any right result. So their keys differ from that release's. A new checker never belongs here.
 _ONCE_MISSCORED = frozenset({"dmoj:linecount", "dmoj:linematches"})
+# It also believed checker programs in these conventions unprobed, and misread Lemon's fractional points.
+_ONCE_UNPROBED = frozenset(
+    {"testlib", "hydro-testlib", "hydro-lemon", "hydro-hustoj", "hydro-qduoj"}
+    | {"dmoj-default", "dmoj-testlib", "dmoj-testlib-percent", "dmoj-coci", "dmoj-peg", "dmoj-cms"}
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,11 @@ def key_problem(problem: Problem) -> KeyedProblem:
     digest = cache(Blob.digest)  # every case carries the checker's source
 
     # The built-in checkers, and the rules for verdicts, belong to a version of judgebox.
-    is_mended = any(case.checker.name in _ONCE_MISSCORED for case in problem.cases)
-    version = f"{__version__} with partial scores kept" if is_mended else __version__
+    checkers, version = {case.checker.name for case in problem.cases}, __version__
+    if checkers & _ONCE_MISSCORED:
+        version += " with partial scores kept"
+    if checkers & _ONCE_UNPROBED:
+        version += " with checkers probed"
 
     def key_of(*values: object) -> str:
         return digest_of(version, *(codec.dumps(value, digest) for value in values))

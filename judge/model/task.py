@@ -36,6 +36,11 @@ class Batch(TaskKind):
     module = "batch"
     description = "a batch problem"
 
+    trusts_checker: bool = False
+    """The user insists on the checker's convention, so it is not probed."""
+    shows_stderr: bool = False
+    """What the submission writes to stderr goes into each case's details."""
+
 
 @dataclass(frozen=True)
 class MultiPass(TaskKind):

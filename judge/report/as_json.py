@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from judge.base.text import as_number
-from judge.model import CaseResult, GroupResult, Report
+from judge.model import CaseResult, GroupResult, Report, Verdict
 
 SCHEMA_VERSION = 1
 
@@ -21,9 +21,18 @@ def report_as_json(report: Report, notices: Iterable[str] = ()) -> dict[str, Any
         "message": report.message,
         "notices": list(dict.fromkeys((*notices, *report.notices))),
         "compile_log": report.compile_log,
+        "compile_hints": _compile_hints(report),
         "groups": [{"name": group.name, **_outcome(group)} for group in report.groups],
         "cases": [_case(case) for case in report.cases],
     }
+
+
+def _compile_hints(report: Report) -> list[str]:
+    if report.verdict is not Verdict.CE:
+        return []
+    from judge.grading.hints import hints_for_compile_log
+
+    return hints_for_compile_log(report.compile_log)
 
 
 def _case(case: CaseResult) -> dict[str, Any]:

@@ -13,8 +13,10 @@ _MAX_EXPLAINED = 3
 _PASSED_OR_SKIPPED = (Verdict.AC, Verdict.SKIP)
 
 
-def describe_run(problem: Problem, report: Report, command_for: Callable[[str], str]) -> str:
-    """`command_for` gives the command that runs a named case again."""
+def describe_run(
+    problem: Problem, report: Report, command_for: Callable[[str], str], *, all_details: bool = False
+) -> str:
+    """`command_for` gives the command that runs a named case again. `all_details` explains every case."""
     parts = []
     if report.verdict is Verdict.CE:
         from judge.grading.failures import explain_compile_log
@@ -22,7 +24,7 @@ def describe_run(problem: Problem, report: Report, command_for: Callable[[str], 
         parts.append(explain_compile_log(report.compile_log))
     if report.cases:
         parts.append(_table(report))
-    parts += _explanations(problem, report, command_for)
+    parts += _explanations(problem, report, command_for, all_details)
     if report.message:
         parts.append(f"judge error: {report.message}")
     parts.append("\n".join(_closing_lines(problem, report)))
@@ -77,17 +79,24 @@ def _points(result: CaseResult | GroupResult | Report) -> str:
     return format_score(result.score) + ("" if maximum is None else f"/{format_score(maximum)}")
 
 
-def _explanations(problem: Problem, report: Report, command_for: Callable[[str], str]) -> Iterator[str]:
+def _explanations(
+    problem: Problem, report: Report, command_for: Callable[[str], str], all_details: bool
+) -> Iterator[str]:
     """The first failure of each kind: twenty alike would bury it."""
     failures = [case for case in report.cases if case.verdict not in _PASSED_OR_SKIPPED]
     first_of_kind = {case.verdict: case for case in reversed(failures)}
     firsts = [case for case in failures if first_of_kind[case.verdict] is case]
     hints = {case.name: case.hint for case in problem.cases if case.hint} if failures else {}
-    for number, case in enumerate(firsts):
-        if number < _MAX_EXPLAINED or case.verdict is Verdict.JE:
+    explained = {
+        case.name for n, case in enumerate(firsts) if n < _MAX_EXPLAINED or case.verdict is Verdict.JE
+    }
+    for case in report.cases:
+        if case.name in explained:
             hint = f"\n  hint: {one_line(hints[case.name])}" if case.name in hints else ""
             command = one_line(command_for(case.name))
             yield f"{one_line(case.name)}: {explain(case)}{hint}\n  run it again: {command}"
+        elif all_details and case.details:
+            yield f"{one_line(case.name)}: {explain(case)}"
 
 
 def _closing_lines(problem: Problem, report: Report) -> Iterator[str]:

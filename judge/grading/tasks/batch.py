@@ -5,7 +5,7 @@ from functools import partial
 
 from judge.base.blob import Blob
 from judge.checkers import compare
-from judge.grading.running import run_solution
+from judge.grading.running import run_on_input, with_output
 from judge.grading.tasks import Attempt
 from judge.languages import Executable
 from judge.model import Case, Judgement, Problem, Verdict
@@ -13,29 +13,36 @@ from judge.sandbox import RunResult, Sandbox
 
 
 def attempt(problem: Problem, case: Case, executable: Executable, sandbox: Sandbox) -> Attempt:
-    run = run_solution(problem, case, executable, sandbox)
-    return Attempt(run, partial(_judge_output, problem, case, run, executable, sandbox))
+    if case.checker.program is not None:
+        from judge.checkers.probe import probe_checker
+
+        probe_checker(problem, case, sandbox)  # No run is worth making for a checker that is refused.
+    run = run_on_input(problem, case, executable, sandbox)
+    return Attempt(with_output(problem, run), partial(_judge_output, problem, case, run, executable, sandbox))
 
 
 def check_output(problem: Problem, case: Case, output: Blob, sandbox: Sandbox) -> Judgement:
     if case.checker.program is None:
         return compare(case.checker, case.answer, output)
+    from judge.checkers.probe import probe_checker
     from judge.checkers.programs import check_with_program
 
-    return check_with_program(problem, case, output, sandbox)
+    doubt = probe_checker(problem, case, sandbox)
+    judgement = check_with_program(problem, case, output, sandbox)
+    if doubt and doubt.verdict is judgement.verdict:
+        return replace(judgement, notices=(*judgement.notices, doubt.notice))
+    return judgement
 
 
 def _judge_output(
     problem: Problem, case: Case, run: RunResult, executable: Executable, sandbox: Sandbox
 ) -> Judgement:
-    judgement = check_output(problem, case, run.stdout, sandbox) if run.ok else None
-    if judgement is not None and judgement.verdict is Verdict.AC:
+    output = with_output(problem, run).stdout
+    judgement = check_output(problem, case, output, sandbox) if run.ok else None
+    if judgement is not None and judgement.verdict is Verdict.AC and not run.stderr:
         return judgement
-    from judge.grading.failures import hint_for_no_output, judge_run
+    from judge.grading.failures import explained, judge_run
 
     judgement = judgement or judge_run(run, case.limits, executable)
     assert judgement is not None
-    is_silent = judgement.verdict in (Verdict.WA, Verdict.RE) and not run.stdout.read(100).strip()
-    if is_silent and (hint := hint_for_no_output(executable.program, run, problem)):
-        return replace(judgement, message=f"{judgement.message}; {hint}")
-    return judgement
+    return explained(judgement, problem, run, executable)

@@ -116,7 +116,7 @@ def test_a_legacy_validator_gives_the_score(tmp_path, sandbox):
         ({}, "leave([open(name).read() for name in sys.argv[1:]] != ['1\\n', '1\\n', 'answer\\n'])", AC, 10),
         (
             {"args_format_string": "'a b' {answer_file}"},
-            "leave(open(sys.argv[2]).read(1) != sys.argv[1][0])",
+            "leave(open(sys.argv[2]).read(1) != sys.argv[1][0] or sys.stdin.read() != '1\\n')",
             AC,
             10,
         ),
@@ -157,7 +157,7 @@ def test_dmojs_conventions(tmp_path, sandbox, args, body, verdict, points):
         ("kattis", "feedback('score.txt', '30'); leave(43)", WA, 30),
         ("lemon", "open(sys.argv[5], 'w').write(sys.argv[4])", AC, 100),
         ("syzoj", "print(50 * int(open('user_out').read()))", WA, 50),
-        ("hustoj", "leave(open(sys.argv[2]).read() != 'answer\\n')", AC, 100),
+        ("hustoj", "leave([open(name).read() for name in sys.argv[2:]] != ['answer\\n', '1\\n'])", AC, 100),
         ("qduoj", "leave(len(sys.argv))", WA, 0),
     ],
 )

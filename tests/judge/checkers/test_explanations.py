@@ -21,6 +21,13 @@ TEXT_CAUSES = [
     ("1\n2\n", "1\n2\n3\n", "extra output"),
     ("1\n2\n", "n = 2\n1\ni = 1\n2\n", "debugging print"),
     ("42\n", "Enter a number: 42\n", "a prompt"),
+    ("42\n", "请输入：42\n", "a prompt"),
+    ("42\n", "Sum=42\n", "a prompt"),
+    ("1\n2\n", "> 1\n> 2\n", "a prompt"),
+    ("42\n", "142\n", "differs from the answer"),
+    ("42\n", "x = -42\n", "differs from the answer"),
+    ("possible\n", "impossible\n", "differs from the answer"),
+    ("可能\n", "不可能\n", "differs from the answer"),
     ("1 2\n", "12\n", "only the spacing"),
     ("Yes\n", "YES\n", "only the letter case"),
     ("café\n", "cafe\u0301\n", "expected NFC, got NFD"),
@@ -103,6 +110,11 @@ def test_float_error_against_the_tolerance():
     judgement = explained("tokens float_absolute_tolerance 0.01", "x 1.5\n", "x\n1.75\n")
     assert judgement.message == "line 2, column 1: a number is outside the tolerance"
     assert judgement.details[-1] == "absolute error 0.25 (allowed 0.01)"
+
+
+def test_an_error_just_at_the_tolerance_has_enough_digits():
+    judgement = explained("tokens float_absolute_tolerance 1e-6", "0.5\n", "0.500001\n")
+    assert judgement.details[-1] == "absolute error 1.00000000003e-06 (allowed 1e-06)"
 
 
 PARTS = st.sampled_from(

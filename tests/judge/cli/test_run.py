@@ -119,6 +119,25 @@ def test_file_io_in_any_letter_case(run, reads, writes):
     assert "--file-io" in run(source).stdout
 
 
+def test_the_hint_offers_both_files_by_name(run):
+    source = "open('output.txt', 'w').write(str(sum(map(int, open('input.txt').read().split()))))"
+    assert "or use --file-io input.txt,output.txt\n" in run(source).stdout
+    assert run(source, "--file-io", "input.txt,output.txt").returncode == 0
+
+
+def test_stderr_is_shown_on_request(run):
+    source = WRONG_FOR_2 + "import sys; print('DEBUG \\x1b', a, file=sys.stderr)"
+    printed = run(source).stdout
+    assert "--show-stderr" in printed and "DEBUG" not in printed
+    printed = run(source, "--show-stderr").stdout
+    assert all(f"  stderr: DEBUG \\x1b {a}\n" in printed for a in (1, 2, 10))
+
+
+def test_a_known_compile_error_has_a_hint(run):
+    report = report_of(run("print 5", "--json"))
+    assert report["compile_hints"] == ["this is Python 2, and it is run as Python 3"]
+
+
 def test_with_file_io_stdout_is_not_the_answer(run):
     done = run("print(sum(map(int, open('sum.in').read().split())))", "--file-io", "sum")
     assert (done.returncode, "sum.out" in done.stdout) == (1, True)
@@ -149,6 +168,12 @@ def test_a_close_call_is_run_again(run, share, expected):
         (("sum", "a.py", "--case", "99"), "matches '99'"),
         (("sum", "a.py", "--samples"), "has no samples"),
         (("sum", "a.py", "--file-io", "../x"), "without a folder"),
+        (("sum", "a.py", "--file-io", "input.txt"), "name both files"),
+        (("sum", "a.py", "--file-io", "a,A"), "two different names"),
+        (("sum", "a.py", "--file-io", "a,.."), "two different names"),
+        (("sum", "a.py", "--checker", "check.cpp"), "check.cpp: no such file"),
+        (("sum", "a.py", "--checker", "lemmon:a.py"), "the conventions are"),
+        (("sum", "a.py", "--checker", "lemon"), "give the program too"),
         (("broken", "a.py"), "problem.yaml"),
     ],
 )

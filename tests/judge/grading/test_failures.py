@@ -5,12 +5,11 @@ from dataclasses import replace
 import pytest
 
 from judge.base.errors import CompileError
-from judge.formats.plain.reader import read_plain
-from judge.grading.failures import explain_compile_log, hint_for_no_output, judge_run
+from judge.grading.failures import explain_compile_log, judge_limit, judge_run
 from judge.languages import build, make_program
-from judge.model import FileIo, Limits
-from judge.sandbox import RunResult
-from tests.support import require, write_tree
+from judge.model import Limits
+from judge.sandbox import Limit, RunResult
+from tests.support import require
 
 LIMITS = Limits(cpu_seconds=5, memory_mib=128, output_mib=1, wall_seconds=60)
 
@@ -32,7 +31,7 @@ def test_a_good_run_is_left_to_the_checker(sandbox):
         ("while True: pass", {"cpu_seconds": 0.2}, "TLE", "s of CPU time, over the 0.2 s allowed"),
         ("import time; time.sleep(60)", {"wall_seconds": 2}, "TLE", "it was idle"),
         ("x = b'x' * (300 << 20)", {}, "MLE", "MiB of memory, over the 128 MiB allowed"),
-        ("x = bytearray(1 << 60)", {}, "MLE", "128 MiB allowed"),
+        ("x = bytearray(1 << 60)", {}, "MLE", "asked for more"),
         ("while True: print('y' * 999)", {}, "OLE", "more than the 1 MiB allowed"),
     ],
 )
@@ -102,21 +101,13 @@ def test_compile_log_leaves_out_the_notes_on_libraries(sandbox):
 
 
 @pytest.mark.parametrize(
-    ("name", "source", "words"),
+    ("limit", "cpu_ms", "memory_kib", "message"),
     [
-        ("a.cpp", 'int main() { freopen("SUM.INP", "r", stdin); }', "opens the file SUM.INP"),
-        ("a.cpp", 'std::ofstream result("sum.out");', "--file-io sum"),
-        ("a.py", "data = open('samples/01.in').read()", "opens the file samples/01.in"),
-        ("a.py", "data = open( 'input.txt' ).read()", "uses stdin and stdout"),
-        ("a.pas", "begin assign(input, 'a.inp'); end.", "opens the file a.inp"),
-        ("a.cpp", '// freopen("SUM.INP", "r", stdin);', None),
-        ("a.py", "data = open(0).read(); open('/dev/stdin')", None),
+        (Limit.MEMORY, 1, 2900, "one allocation failed: it asked for more than the 128 MiB allowed"),
+        (Limit.MEMORY, 1, (128 << 10) + 4, "used 128.004 MiB of memory, over the 128 MiB allowed"),
+        (Limit.CPU, 4990, 1, "was stopped when its CPU time reached the 5 s allowed"),
+        (Limit.CPU, 5000.2, 1, "used 5.0002 s of CPU time, over the 5 s allowed"),
     ],
 )
-def test_hint_for_a_file_opened_where_stdin_was_meant(tmp_path, name, source, words):
-    problem = read_plain(write_tree(tmp_path, {"1.in": "", "1.ans": ""}), "p")
-    program, run = make_program(name, source.encode()), RunResult(0, None, 1, 1, 1)
-    hint = hint_for_no_output(program, run, problem)
-    assert words in hint if words else hint == ""
-    with_files = replace(problem, file_io=FileIo(("b.in",), "b.out"))
-    assert hint_for_no_output(program, run, with_files).endswith("the file b.out")
+def test_only_measured_figures_are_given(limit, cpu_ms, memory_kib, message):
+    assert judge_limit(RunResult(None, 9, cpu_ms, cpu_ms, memory_kib, limit), LIMITS).message == message
