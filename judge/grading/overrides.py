@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.base.errors import InputError
 from judge.checkers import BUILT_IN, check_arguments
+from judge.formats.foreign import CHECKER_ADVICE
 from judge.model import (
     Batch,
     Checker,
@@ -68,7 +69,10 @@ def _with_checker(problem: Problem, spec: str, encoding: str | None) -> Problem:
         raise InputError(
             f"{problem.id} needs its own validator to talk to, so --checker {spec} cannot judge it"
         )
-    problem = replace(problem, notices=(*problem.notices, *(tool.program.notices if tool.program else ())))
+    if tool.program:
+        heeded = f"{'an interactor' if isinstance(tool, Interactor) else 'a checker'}, and {CHECKER_ADVICE}"
+        notices = (notice for notice in problem.notices if not notice.endswith(heeded))
+        problem = replace(problem, notices=(*notices, *tool.program.notices))
     if isinstance(tool, Interactor):
         problem = replace(problem, task=Interactive(tool, unbuffered=problem.unbuffered, is_checked=True))
     elif isinstance(problem.task, Batch):

@@ -69,6 +69,12 @@ def test_a_checker_that_accepts_all_is_refused_unless_the_user_insists(checked_b
     assert (report.score, report.notices) == (100, ())
 
 
+def test_naming_the_checker_among_the_tests_ends_the_notice_about_it(tmp_path, sandbox):
+    write(tmp_path, {**pairs("1"), "checker.py": PRELUDE + CHECKERS["testlib"]})
+    assert "checker.py" in open_problem(tmp_path, sandbox).notices[0]
+    assert open_problem(tmp_path, sandbox, Overrides(checker=str(tmp_path / "checker.py"))).notices == ()
+
+
 def test_one_test_may_allow_any_output(checked_by, sandbox):
     report = graded(checked_by("sys.exit(text(1) != ['1'] and text(2) != text(3))"), WRONG, sandbox)
     assert ([case.verdict for case in report.cases], report.notices) == (["AC", "WA", "WA"], ())
