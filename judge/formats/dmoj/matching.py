@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from judge.base.text import count_of
+from judge.formats.datafiles import first_and_others
 from judge.formats.dmoj import CONFIG
 from judge.formats.tree import Tree
 
@@ -65,12 +65,11 @@ def _note_unpaired(tree: Tree, names: Sequence[str], cases: Sequence[Mapping[str
     # An interactor or a checker may need no answers at all.
     halves = [case for case in cases if len(case) == 1] if any(len(case) == 2 for case in cases) else []
     for found, fault in (
-        ([name for name in names if name not in used and _LIKE_A_TEST.search(name)], "is in no test"),
-        ([name for case in halves for name in case.values()], "has no partner, so an empty file stands in"),
+        ([name for name in names if name not in used and _LIKE_A_TEST.search(name)], "not used"),
+        ([name for case in halves for name in case.values()], "paired with an empty file"),
     ):
         if found:
-            others = f" (and {count_of(len(found) - 1, 'other file')})" if found[1:] else ""
-            tree.notice(f"{found[0]}{others} in the archive {fault}; list the test_cases in {CONFIG}")
+            tree.notice(f"{fault}: {first_and_others(found)} in the archive; list the test_cases in {CONFIG}")
 
 
 def _key(text: str) -> _Key:

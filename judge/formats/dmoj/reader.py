@@ -16,6 +16,7 @@ from judge.formats.dmoj.matching import match_cases
 from judge.formats.dmoj.schemas import INIT, REFUSED
 from judge.formats.materials import FolderMaterials
 from judge.formats.tree import Tree, exact
+from judge.formats.unnamed_checkers import note_unnamed_checker
 from judge.model import (
     TOOL_LIMITS,
     Aggregation,
@@ -47,6 +48,8 @@ def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Probl
         raise tree.error(CONFIG, "there are no test cases")
     _note_missing_limits(package)
     programs = package.checkers.programs
+    if not programs:
+        note_unnamed_checker(tree, tree.root)
     problem = Problem(
         id=problem_id,
         title=str(config.get("name", problem_id)),

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from judge.base.blob import EMPTY, Blob
-from judge.base.text import count_of
 from judge.formats.common import case_name, file_io, statements_in
+from judge.formats.datafiles import first_and_others
 from judge.formats.hydro import schemas
 from judge.formats.hydro.config import BUILT_IN_CHECKERS, OUTPUT_MIB, language_ids, read_config
 from judge.formats.hydro.subtasks import Entry, find_subtasks, in_order, share_out
 from judge.formats.materials import FolderMaterials
 from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
+from judge.formats.unnamed_checkers import note_unnamed_checker
 from judge.model import (
     Aggregation,
     Batch,
@@ -147,6 +148,8 @@ class _HydroPackage:
     def _read_checker(self) -> Checker:
         kind = "testlib" if self.interactive else self.config.get("checker_type", "default")
         if kind in BUILT_IN_CHECKERS:
+            if "checker" not in self.config:
+                note_unnamed_checker(self.tree, self._folder)
             return Checker(f"hydro:{kind}")
         if kind not in _CHECKER_TYPES:
             raise self.tree.error(self.path, f"unknown checker_type `{kind}`")
@@ -190,8 +193,8 @@ class _HydroPackage:
                 "Hydro would pass over their settings"
             )
         if unused := sorted(filter(_LIKE_A_TEST.search, names - used - self._files.keys())):
-            others = f" and {count_of(len(unused) - 1, 'other file')} are" if unused[1:] else " is"
-            self.tree.notice(f"{unused[0]}{others} not used: Hydro takes only numbered inputs with answers")
+            rule = "Hydro takes only numbered inputs with answers"
+            self.tree.notice(f"not used: {first_and_others(unused)}; {rule}")
         return found
 
     def _group(self, name: str, subtask: Entry, score: Fraction) -> Group:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.base.junk import is_ignored
-from judge.base.text import count_of
+from judge.formats.datafiles import first_and_others
 from judge.formats.tree import Tree
 
 _JUDGED = ("sample", "secret")
@@ -18,9 +18,8 @@ _LIKE_AN_INPUT = re.compile(r"(?i)\.inp?(\.txt|\.gz)?$")
 def note_unused_tests(tree: Tree) -> None:
     unused = sorted(_unused_inputs(tree.root / "data"))
     if unused:
-        others = f" and {count_of(len(unused) - 1, 'other file')} are" if unused[1:] else " is"
         rule = "a test is NAME.in with NAME.ans, in data/sample or data/secret"
-        tree.notice(f"data/{unused[0]}{others} not used: {rule}")
+        tree.notice(f"not used: data/{first_and_others(unused)}; {rule}")
 
 
 def _unused_inputs(data: Path) -> Iterator[str]:

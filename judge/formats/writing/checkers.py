@@ -11,7 +11,7 @@ from judge.model import Checker, Problem, Program
 
 ICPC, TESTLIB = "icpc", "testlib"
 
-_TESTLIB_DIALECTS = (("hydro-testlib", ()), ("dmoj-testlib", (INPUT, OUTPUT, ANSWER)))
+_TESTLIB_DIALECTS = (("hydro-testlib", ()), ("dmoj-testlib", ()), ("dmoj-testlib", (INPUT, OUTPUT, ANSWER)))
 _SCORES = re.compile(rb"score(_multiplier)?\.txt|\b(quitp|_pc|_points)\b|[\"'](points|partially correct) ")
 
 

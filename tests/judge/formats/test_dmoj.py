@@ -73,9 +73,9 @@ def test_only_what_could_change_a_score_gets_a_notice(tmp_path, config, notice):
 @pytest.mark.parametrize(
     ("files", "notice"),
     [
-        ({"a/2.in": "", "a/2.out": "", "b/2.in": "", "b/2.out": ""}, "a/2.in (and 1 other file)"),
-        ({"big.in": ""}, "big.in in the archive is in no test"),
-        ({"2.in": ""}, "2.in in the archive has no partner"),
+        ({"a/2.in": "", "a/2.out": "", "b/2.in": "", "b/2.out": ""}, "not used: a/2.in and 1 other"),
+        ({"big.in": ""}, "not used: big.in"),
+        ({"2.in": ""}, "paired with an empty file: 2.in"),
     ],
 )
 def test_files_of_an_archive_that_do_not_pair_get_a_notice(tmp_path, files, notice):
@@ -105,7 +105,12 @@ def test_a_notice_tells_where_vnoj_would_judge_otherwise(tmp_path, name, output,
     assert compare(Checker(f"dmoj:{name}"), case.answer, Blob(output.encode())).notices == ()
 
 
-def test_that_notice_reaches_the_report(tmp_path, sandbox):
+def test_a_checker_that_is_not_named_gets_a_notice(tmp_path):
+    assert "checker.c looks like a checker" in dmoj(tmp_path, {"checker.c": ""}, **LIMITS).notices[0]
+    assert dmoj(tmp_path, **LIMITS, **bridged(files="checker.c")).notices == ()
+
+
+def test_the_notice_of_vnoj_reaches_the_report(tmp_path, sandbox):
     report = graded(dmoj(tmp_path, {"1.out": "1 2\n"}, **LIMITS), "print(1); print(2)", sandbox)
     assert (report.score, ["tokens case_sensitive" in each for each in report.notices]) == (0, [True])
 

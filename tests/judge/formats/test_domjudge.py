@@ -116,8 +116,8 @@ def test_what_bapctools_leaves_in_a_legacy_export(tmp_path):
         ({"data/testdata.yaml": "grader_flags: ignore_sample"}, "`ignore_sample` is not used"),
         ({"data/secret/1.yaml": "output_validator_args: [case_sensitive]"}, "own arguments"),
         ({"data/secret/1.files/a.txt": ""}, "own arguments"),
-        (pairs("data/2", "data/hidden/3"), "data/2.in and 1 other file are not used"),
-        ({"data/secret/2.IN": "", "data/secret/2.ANS": ""}, "data/secret/2.IN is not used"),
+        (pairs("data/2", "data/hidden/3"), "not used: data/2.in and 1 other file"),
+        ({"data/secret/2.IN": "", "data/secret/2.ANS": ""}, "not used: data/secret/2.IN"),
     ],
 )
 def test_what_is_guessed_or_not_used_gets_a_notice(tmp_path, files, notice):
@@ -129,7 +129,7 @@ def test_what_is_guessed_or_not_used_gets_a_notice(tmp_path, files, notice):
 def test_the_current_version_tells_of_unused_tests_too(tmp_path):
     files = {**pairs("data/secret/1", "data/invalid_input/1"), "data/secret/1.files/a.in": ""}
     assert read_problem(icpc(tmp_path, files)).notices == ()
-    assert "2.in.txt is not used" in read_problem(icpc(tmp_path, {"data/secret/2.in.txt": ""})).notices[0]
+    assert "secret/2.in.txt" in read_problem(icpc(tmp_path, {"data/secret/2.in.txt": ""})).notices[0]
 
 
 def test_stray_links_that_judging_does_not_need_refuse_nothing(tmp_path):

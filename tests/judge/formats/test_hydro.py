@@ -47,7 +47,8 @@ def test_harmless_keys_and_empty_ones_change_nothing(tmp_path, config):
             "worth more than itself",
         ),
         ({}, {"config.yml": {"time": "9s"}}, "config.yml is not used"),
-        ({}, {"4.out": "", "big.in": "", "big.out": ""}, "4.out and 2 other files are not used"),
+        ({}, {"4.out": "", "big.in": "", "big.out": ""}, "not used: 4.out and 2 other files"),
+        ({}, {"checker.cc": ""}, "checker.cc looks like a checker"),
     ],
 )
 def test_what_has_no_effect_gets_a_notice(tmp_path, config, files, notice):
