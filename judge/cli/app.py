@@ -8,24 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from judge.base.errors import ExitStatus, JudgeboxError
 from judge.base.streams import flush_stdout, guard_streams
-
-
-class _StoreOnce(argparse.Action):
-    """In place of argparse's default, which keeps the last of several values and drops the rest unsaid."""
-
-    _is_given = False
-
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        namespace: argparse.Namespace,
-        values: object,
-        option_string: str | None = None,
-    ) -> None:
-        if self._is_given and values != getattr(namespace, self.dest):
-            raise argparse.ArgumentError(self, "given twice with different values, but it takes only one")
-        self._is_given = True
-        setattr(namespace, self.dest, values)
+from judge.cli.repeats import StoreOnce, tell_overridden
 
 
 def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequence[str] | None) -> int:
@@ -34,6 +17,7 @@ def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequenc
     guard_streams()
     try:
         args = _parser(name, summary, commands, arguments).parse_args(arguments)
+        tell_overridden(args)
         status = int(args.run(args))
         flush_stdout()
     except KeyboardInterrupt:
@@ -67,7 +51,7 @@ def _parser(
         subparser = subparsers.add_parser(command, help=purpose, description=purpose, allow_abbrev=False)
         if arguments and arguments[0] == command:  # importing every command would triple the start-up time
             module = importlib.import_module(f"{name}.cli.{command}")
-            subparser.register("action", None, _StoreOnce)
+            subparser.register("action", None, StoreOnce)
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     return parser

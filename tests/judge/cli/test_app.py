@@ -8,22 +8,38 @@ from importlib import import_module
 
 import pytest
 
-from tests.judge.contest.contests import RIGHT, Contest
+from judge.cli import options
+from tests.judge.contest.contests import RIGHT, SUM, Contest
 
 COMMANDS = [(tool, name) for tool in ("judge", "testgen") for name in import_module(f"{tool}.cli").COMMANDS]
 
 
+def may_be_overridden(action):
+    numbers = (int, float, options.positive_number, options.positive_integer)
+    return action.type in numbers or action.dest in ("out", "broker")
+
+
 @pytest.mark.parametrize(("tool", "command"), COMMANDS)
-def test_an_option_that_takes_one_value_refuses_a_second(tool, command, capsys):
+def test_an_option_that_takes_one_name_refuses_a_second(tool, command, capsys):
     parser = argparse.ArgumentParser()
     import_module(f"{tool}.cli.{command}").add_arguments(parser)
     for action in parser._actions:
-        if action.option_strings and type(action) is argparse._StoreAction:
+        if action.option_strings and type(action) is argparse._StoreAction and not may_be_overridden(action):
             flag = action.option_strings[-1]
             first, second, *_ = action.choices or (("gbk", "cp932") if "encoding" in flag else "12")
             with pytest.raises(SystemExit, match="2"):
                 import_module(f"{tool}.cli").main([command, flag, first, f"{flag}={second}"])
             assert f"{flag}: given twice" in capsys.readouterr().err
+
+
+def test_a_second_number_is_used_and_told_of_unless_it_may_be_another_problems(tmp_path):
+    twice = ("--time-limit", 5, "--time-limit", 7)
+    one = Contest(tmp_path / "one", {"an.py": RIGHT})
+    assert (
+        "--time-limit: given twice with different values; only the last is used" in one.grade(*twice).stderr
+    )
+    two = Contest(tmp_path / "two", {"an/sum.py": RIGHT}, {"sum": SUM, "add": SUM})
+    assert "one serves all the problems" in two.grade(*twice, status=2).stderr
 
 
 def test_the_same_value_may_be_repeated(capsys):

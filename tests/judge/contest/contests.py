@@ -13,11 +13,6 @@ HALF = "a, b = map(int, input().split())\nprint(a + b if a < 100 else 0)\n"
 SUM = {"1.in": "1 2\n", "1.ans": "3\n", "2.in": "31337000 4242\n", "2.ans": "31341242\n"}
 
 
-def with_time_limit(seconds, arguments):
-    """The arguments, with this limit unless they have one."""
-    return arguments if "--time-limit" in arguments else ("--time-limit", seconds, *arguments)
-
-
 class Contest:
     def __init__(self, root, submissions, problems=None):
         problems = problems or {"sum": SUM}
@@ -29,7 +24,7 @@ class Contest:
         return ["grade", *self.problems, "--submissions", self.submissions, "--out", self.out, *more]
 
     def grade(self, *more, status=0, **options):
-        done = judge(*self.arguments(*with_time_limit(5, more)), **options)
+        done = judge(*self.arguments("--time-limit", 5, *more), **options)
         assert done.returncode == status, done.stderr
         return done
 
