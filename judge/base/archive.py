@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.blob import Blob, digest_of
-from judge.base.cache import cache_folder, evict_unused
+from judge.base.cached_folders import Filling, find_folder, make_folder
 from judge.base.decoding import DOS_CODE_PAGES, decode, guess_notices
 from judge.base.errors import InputError
-from judge.base.files import creating_folder
 from judge.base.junk import is_junk
 from judge.base.text import one_line
 
@@ -30,7 +29,6 @@ FREE_BYTES = 256 << 20
 MAX_RATIO = 100
 
 _LAYOUT_VERSION = "3"
-_GUESS_FILE = ".guess"
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, struct.error)
 
@@ -53,23 +51,20 @@ def open_zip(zip_path: Path, encoding: str | None = None, *, unwrap: bool = True
     """
     name = zip_path.stem.strip(".") or "zip"
     key = digest_of(_LAYOUT_VERSION, name, Blob(zip_path).digest(), encoding or "")
-    home = cache_folder("zips") / key[:32]
-    if not home.is_dir():
-        with creating_folder(home) as draft:
-            guess = _extract(zip_path, draft / name, encoding)
-            (draft / _GUESS_FILE).write_text(guess or "")
-    os.utime(home)
-    evict_unused(home.parent)
+    home, _, guess = find_folder("zips", key) or make_folder(
+        "zips", key, lambda draft: _extract(zip_path, draft / name, encoding)
+    )
     folder = home / name
     inside = list(folder.iterdir())
     if unwrap and len(inside) == 1 and inside[0].is_dir():
         folder = inside[0]
-    return Unpacked(folder, guess_notices(f"a name in {zip_path}", (home / _GUESS_FILE).read_text()))
+    return Unpacked(folder, guess_notices(f"a name in {zip_path}", guess))
 
 
-def _extract(zip_path: Path, folder: Path, encoding: str | None) -> str | None:
-    """Returns the code page of the names, if it had to be guessed."""
+def _extract(zip_path: Path, folder: Path, encoding: str | None) -> Filling:
+    """Its fact is the code page of the names, if that had to be guessed."""
     folder.mkdir()
+    sizes = {}
     try:
         archive = zipfile.ZipFile(zip_path)
     except _DAMAGE as error:
@@ -81,26 +76,30 @@ def _extract(zip_path: Path, folder: Path, encoding: str | None) -> str | None:
         names, guess = _names(entries, zip_path, encoding)
         for entry, name in _checked(entries, names, zip_path):
             try:
-                _write(archive, entry, folder / name, is_folder=name.endswith("/"))
+                if name.endswith("/"):
+                    (folder / name).mkdir(parents=True, exist_ok=True)
+                else:
+                    sizes[f"{folder.name}/{name}"] = _write(archive, entry, folder / name)
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
                 raise _refusal(zip_path, name, "has the name of another entry") from None
             except _DAMAGE as error:
                 raise _refusal(zip_path, name, f"is damaged ({error})") from None
-    return guess
+    return Filling(sizes, guess)
 
 
-def _write(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path, *, is_folder: bool) -> None:
-    (path if is_folder else path.parent).mkdir(parents=True, exist_ok=True)
-    if is_folder:
-        return
+def _write(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path) -> int:
+    """Returns the file's size."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     # zipfile stops at the size that the entry declares, and that size has been checked.
     with archive.open(entry) as source, path.open("xb") as target:
         shutil.copyfileobj(source, target)
+        size = target.tell()
     if entry.external_attr >> 16 & stat.S_IXUSR:
         path.chmod(0o755)
     with contextlib.suppress(OverflowError):
         modified = time.mktime((*entry.date_time, 0, 0, -1))
         os.utime(path, (modified, modified))
+    return size
 
 
 def _checked(

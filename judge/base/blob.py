@@ -8,16 +8,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from judge.base.errors import FileChangedError
+
 CHUNK_BYTES = 1 << 20
 
 
 class Blob:
     """Read-only content: bytes, a file by path, or an open temporary file that the blob then owns."""
 
-    __slots__ = ("__weakref__", "_source")
+    __slots__ = ("__weakref__", "_pinned", "_source")
 
     def __init__(self, source: bytes | Path | BinaryIO = b"") -> None:
         self._source = source
+        self._pinned: tuple[tuple[int, ...], str] | None = None
         if not isinstance(source, bytes | Path):
             source.flush()
             weakref.finalize(self, source.close)
@@ -76,6 +79,27 @@ class Blob:
             state.update(chunk)
         return state.hexdigest()
 
+    def pin(self) -> str:
+        """The digest, for a key. From now on, this and `stamp` fail while a file has any other content."""
+        if not isinstance(self._source, Path):
+            return self.digest()
+        stamp = _stamp(self._source)
+        if self._pinned is None or self._pinned[0] != stamp:
+            digest = self.digest()
+            if _stamp(self._source) != stamp or (self._pinned and self._pinned[1] != digest):
+                raise FileChangedError(f"{self._source} has changed since grading began")
+            self._pinned = stamp, digest
+        return self._pinned[1]
+
+    def stamp(self) -> tuple[int, ...]:
+        """Differs once a file has been written to, even if its content and date were then put back."""
+        if not isinstance(self._source, Path):
+            return ()
+        stamp = _stamp(self._source)
+        if self._pinned:
+            self.pin()
+        return stamp
+
     def save(self, path: Path) -> None:
         with path.open("wb") as stream:
             stream.writelines(self.chunks())
@@ -89,6 +113,11 @@ def digest_of(*parts: str | bytes) -> str:
         state.update(b"%d:" % len(data))
         state.update(data)
     return state.hexdigest()
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_ctime_ns
 
 
 class _Cursor(io.RawIOBase):

@@ -39,6 +39,14 @@ class SandboxError(JudgeError):
     """The sandbox is unavailable, or failed to run a program."""
 
 
+class RunDisturbedError(JudgeError):
+    """A program was killed or paused from outside, so what came of it tells nothing."""
+
+
+class FileChangedError(JudgeError):
+    """A test or a build was changed or removed while it was in use, so what came of it tells nothing."""
+
+
 class CompileError(JudgeboxError):
     """A program did not build. `log` is what the compiler said."""
 

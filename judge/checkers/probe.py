@@ -9,6 +9,7 @@ import shlex
 import threading
 import weakref
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -18,7 +19,7 @@ from judge.base.blob import EMPTY, Blob
 from judge.base.errors import JudgeError
 from judge.base.text import one_line
 from judge.checkers.conventions import CONVENTIONS, TESTLIB, TESTLIB_FAIL
-from judge.checkers.programs import command_for, read_judgement
+from judge.checkers.programs import command_for, read_judgement, undisturbed
 from judge.checkers.streams import is_blank
 from judge.model import Batch, Case, Checker, Problem, Verdict
 from judge.sandbox import Sandbox
@@ -64,7 +65,7 @@ class _Probe:
         case = self.case
         command = command_for(case.checker, self.problem, case, output, self.sandbox)
         limits = replace(command.limits, cpu_seconds=min(command.limits.cpu_seconds, _CPU_SECONDS))
-        run = self.sandbox.run(replace(command, limits=limits))
+        run = undisturbed(self.sandbox.run(replace(command, limits=limits)))
         judgement = read_judgement(case.checker, case, run)
         is_partial = judgement.share not in (None, 1) or judgement.points not in (None, case.max_score)
         verdict = Verdict.WA if judgement.verdict is not Verdict.JE and is_partial else judgement.verdict
@@ -155,11 +156,9 @@ def probe_checker(problem: Problem, case: Case, sandbox: Sandbox) -> Doubt | Non
     if id(problem) not in _BY_PROBLEM:
         weakref.finalize(problem, _BY_PROBLEM.pop, id(problem), None)
     findings = _BY_PROBLEM.setdefault(id(problem), _Findings())
-    # Asked without the lock first: a thread that runs alone must not wait for one that it holds up.
-    if not findings.has(case.checker):
-        with findings.lock:
-            if not findings.has(case.checker):
-                findings.known.append((case.checker, _examine(problem, case, sandbox)))
+    with nullcontext() if sandbox.is_alone else findings.lock:
+        if not findings.has(case.checker):
+            findings.known.append((case.checker, _examine(problem, case, sandbox)))
     finding = next(found for checker, found in findings.known if checker == case.checker)
     if isinstance(finding, str):
         raise RefusedCheckerError(finding)

@@ -6,13 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from judge.base.blob import EMPTY, Blob
-from judge.base.errors import CompileError, JudgeError
+from judge.base.errors import CompileError, JudgeError, RunDisturbedError
 from judge.base.text import printable
 from judge.checkers.conventions import (
     ANSWER,
     CONVENTIONS,
     FEEDBACK,
     INPUT,
+    NEXT_PASS,
     OUTPUT,
     Ending,
     as_text,
@@ -34,9 +35,18 @@ _OVER = {
 
 def check_with_program(problem: Problem, case: Case, output: Blob, sandbox: Sandbox) -> Judgement:
     """What the case's checker program says; JE if it misbehaves. Raises JudgeError if it does not compile."""
-    return read_judgement(
-        case.checker, case, sandbox.run(command_for(case.checker, problem, case, output, sandbox))
-    )
+    run = undisturbed(sandbox.run(command_for(case.checker, problem, case, output, sandbox)))
+    judgement = read_judgement(case.checker, case, run)
+    if judgement.verdict is Verdict.AC and NEXT_PASS in run.files:
+        return Judgement(Verdict.JE, "the checker asked for another pass, but the problem is not multi-pass")
+    return judgement
+
+
+def undisturbed(run: RunResult) -> RunResult:
+    """The run of a checker or an interactor. Raises RunDisturbedError if it is worth another try."""
+    if run.was_killed or (run.was_paused and run.limit is Limit.WALL):
+        raise RunDisturbedError("the problem's own program was killed or stopped from outside")
+    return run
 
 
 def command_for(
@@ -101,6 +111,8 @@ def fault_of(run: RunResult, program: Program | None = None) -> str | None:
         return _OVER[run.limit]
     if run.signal is not None:
         return f"crashed (signal {run.signal})"
+    if run.was_killed:
+        return f"was killed (exit status {run.exit_code})"
     # Some runtimes end a crashed program with a status that most conventions take for a rejection.
     report = get_language(program.language).crash_report if program else ""
     if report and run.exit_code in (1, 2, 101) and re.search(report.encode(), run.stderr):

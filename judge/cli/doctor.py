@@ -6,8 +6,8 @@ from judge.base.cache import cache_folder
 from judge.base.errors import ExitStatus
 from judge.base.text import count_of, one_line, table
 from judge.cli import options
-from judge.grading.case import CLOSE_CALL
 from judge.grading.checkup import check_languages, inherited_limit_warnings, measure_speed
+from judge.grading.timing import CLOSE_CALL
 from judge.languages.definitions import config_path
 from judge.sandbox import open_sandbox
 from judge.sandbox.tiers import NOT_PROTECTED

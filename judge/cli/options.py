@@ -56,7 +56,7 @@ def add_encoding_option(parser: argparse.ArgumentParser) -> None:
         "--encoding",
         type=_codec_name,
         metavar="NAME",
-        help="such as gbk or cp1252: the code page of files that are not Unicode, in place of a guess",
+        help="such as gbk or cp1252: the code page of sources, tests and other files that are not Unicode",
     )
 
 

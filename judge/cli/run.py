@@ -10,6 +10,7 @@ from pathlib import Path
 
 from judge.base.console import print_notices, show_progress, tell
 from judge.base.errors import ExitStatus, InputError
+from judge.base.streams import stdout_is_lost
 from judge.cli import options
 from judge.grading import grade
 from judge.grading.opening import open_problem
@@ -60,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
                     _judge(args, problem, read_solution(), selected, sandbox)
                 except InputError as error:
                     tell(f"judge: {error}")
+                if stdout_is_lost():
+                    return ExitStatus.INTERRUPTED
                 print("\nwaiting for the next save; Ctrl-C stops\n", file=sys.stderr)
         report = _judge(args, problem, program, selected, sandbox)
     return _exit_status(report, is_whole=len(selected) == len(problem.cases))

@@ -125,6 +125,7 @@ class Tree:
 
     def test_file(self, path: Path, name: str | None = None) -> Blob:
         """An input or an answer, as if it had been saved on Unix. Many cases may share one."""
-        if path not in self._test_files:
-            self._test_files[path] = self._data.read(path, name)
-        return self._test_files[path]
+        real = path.resolve() if path.is_symlink() else path
+        if real not in self._test_files:
+            self._test_files[real] = self._data.read(path, name)
+        return self._test_files[real]

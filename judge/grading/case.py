@@ -1,37 +1,59 @@
-"""Judging one case: run, run again if the time was too close to call, check, score."""
+"""Judging one case: run it fairly, check the output, and score that."""
 
-import os
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
+from typing import NamedTuple
 
 from judge.base.blob import EMPTY, Blob
-from judge.base.errors import JudgeError
+from judge.base.errors import FileChangedError, JudgeError, RunDisturbedError
 from judge.base.text import printable
+from judge.grading.signals import check_undisturbed
 from judge.grading.tasks import Attempt, attempt
+from judge.grading.timing import fair_attempt
 from judge.languages import Executable
-from judge.model import Case, CaseResult, Limits, Problem, Verdict
+from judge.model import Case, CaseResult, Judgement, Limits, Problem, Verdict
 from judge.model.scoring import score_case
-from judge.sandbox import Limit, Sandbox, usable_cores
+from judge.sandbox import Limit, RunResult, Sandbox
+from judge.sandbox.retrying import TRIES, despite_accidents
+from judge.sandbox.ulimits import caps_below
 
-CLOSE_CALL = 0.1
-"""A run that ends within this share of the time limit, on either side, is repeated alone."""
+
+class Examined(NamedTuple):
+    """All that is known of a test before it is scored."""
+
+    judgement: Judgement
+    run: RunResult = RunResult(None, None, 0, 0, 0)
+    rerun: bool = False
+    provisional: bool = False
+
+    def without_output(self) -> "Examined":
+        return self._replace(run=replace(self.run, stdout=EMPTY, stderr=b"", files={}))
 
 
 def judge_case(
     problem: Problem, case: Case, executable: Executable, sandbox: Sandbox
 ) -> tuple[CaseResult, Blob]:
-    """The result, and the program's output. A failure of the judge or the package is the verdict JE."""
+    """The result, and the program's output. A failure of the judge, the machine or the package is JE."""
+    examined = examine_case(problem, executable, sandbox, case)
+    return score_examined(case, examined), examined.run.stdout
+
+
+def examine_case(problem: Problem, executable: Executable, sandbox: Sandbox, case: Case) -> Examined:
     try:
-        fair, rerun = _fair_attempt(problem, case, executable, sandbox)
-        run, judgement = fair.run, fair.judge()
-        score = score_case(case, judgement)
+        return despite_accidents(partial(_try_case, problem, case, executable, sandbox), sandbox)
     except (JudgeError, OSError) as error:
         if sandbox.closed:
             raise
-        message, *details = printable(str(error)).split("\n")
-        failure = CaseResult(case.name, Verdict.JE, max_score=case.max_score, message=message)
-        return replace(failure, details=tuple(details)), EMPTY
-    result = CaseResult(
+        return _failure(error)
+
+
+def score_examined(case: Case, examined: Examined) -> CaseResult:
+    judgement, run, rerun, provisional = examined
+    try:
+        score = score_case(case, judgement)
+    except JudgeError as error:
+        return score_examined(case, _failure(error))
+    return CaseResult(
         case.name,
         judgement.verdict,
         score,
@@ -43,44 +65,58 @@ def judge_case(
         judgement.details,
         rerun,
         judgement.notices,
+        provisional,
     )
-    return result, run.stdout
 
 
-def _fair_attempt(
-    problem: Problem, case: Case, executable: Executable, sandbox: Sandbox
-) -> tuple[Attempt, bool]:
-    """The attempt that counts, and whether there were two."""
-    limits = case.limits
-    first = attempt(problem, replace(case, limits=_lenient(limits)), executable, sandbox)
-    run = first.run
-    if run.limit is Limit.CPU:
-        from judge.grading.failures import judge_limit
-
-        return Attempt(run, partial(judge_limit, run, limits)), False  # It is told the real limit.
-    is_close = run.limit is None and run.cpu_ms >= limits.cpu_seconds * (1 - CLOSE_CALL) * 1000
-    if not is_close and not (run.limit is Limit.WALL and _was_busy(first, sandbox)):
-        return first, False
-    with sandbox.alone():
-        second = attempt(problem, case, executable, sandbox)
-    # Noise only ever adds time, so one run within the limit settles it.
-    was_in_time = is_close and run.cpu_ms <= limits.cpu_seconds * 1000
-    if was_in_time and second.run.limit in (Limit.CPU, Limit.WALL):
-        return first, True
-    if second.run.starved:
-        raise JudgeError("the machine is too busy: the program was kept waiting for a core")
-    return second, True
+def _failure(error: Exception) -> Examined:
+    message, *details = printable(str(error)).split("\n")
+    return Examined(Judgement(Verdict.JE, message, tuple(details)))
 
 
-@lru_cache(maxsize=64)
-def _lenient(limits: Limits) -> Limits:
-    """Only by letting a program run a little over can we tell a near miss from a hopeless one."""
-    return replace(limits, cpu_seconds=limits.cpu_seconds * (1 + CLOSE_CALL), wall_seconds=limits.wall_limit)
+def _try_case(
+    problem: Problem, case: Case, executable: Executable, sandbox: Sandbox, number: int
+) -> Examined:
+    executable = executable.intact(sandbox)
+    data = (case.input, case.answer, *case.files.values())
+    stamps = [content.stamp() for content in data]
+    notices: list[str] = []
+
+    def undisturbed_attempt(limits: Limits) -> Attempt:
+        made = attempt(problem, replace(case, limits=limits), executable, sandbox)
+        notices.extend(check_undisturbed(made.run, executable.program, is_last_try=number == TRIES))
+        return made
+
+    made, is_second, doubt = fair_attempt(undisturbed_attempt, case.limits, sandbox)
+    if made.run.limit is Limit.CPU and not is_second:
+        from judge.grading.failures import explained, judge_limit
+
+        # It is told the real limit, not the lenient one that it ran under.
+        judgement = explained(judge_limit(made.run, case.limits), problem, made.run, executable)
+    else:
+        judgement = made.judge()
+    if stamps != [content.stamp() for content in data]:
+        raise FileChangedError("the test's files were being changed")
+    if made.run.was_paused and judgement.verdict is not Verdict.AC and number == 1:
+        raise RunDisturbedError("the program was paused")  # It may have been going by the clock.
+    provisional = bool(doubt) and judgement.verdict is Verdict.TLE
+    remark = ""
+    if provisional:
+        remark = f"the machine was {doubt}, so this is not final"
+        notices.append(
+            f"a TLE is not final, as the machine was {doubt}: run the same command when it is quiet"
+        )
+    elif judgement.verdict in (Verdict.WA, Verdict.RE):
+        remark = _refusal(executable, made.run, sandbox)
+        if judgement.verdict is Verdict.RE:
+            notices += (f"{sentence}, which can crash a program" for _, sentence in caps_below(case.limits))
+    if remark or notices:
+        message = "; ".join(filter(None, (judgement.message, remark)))
+        judgement = replace(judgement, message=message, notices=(*judgement.notices, *dict.fromkeys(notices)))
+    return Examined(judgement, made.run, is_second or number > 1, provisional)
 
 
-def _was_busy(made: Attempt, sandbox: Sandbox) -> bool:
-    """A program that merely sleeps is not worth holding up every other job for."""
-    if made.run.was_kept_waiting:
-        return True
-    waiting_is_unmeasured = made.has_partner or sandbox.tier == "none"
-    return waiting_is_unmeasured and os.getloadavg()[0] > usable_cores()
+def _refusal(executable: Executable, run: RunResult, sandbox: Sandbox) -> str:
+    from judge.grading.refusals import refusal
+
+    return "" if sandbox.tier == "none" else refusal(executable.program, run)

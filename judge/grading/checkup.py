@@ -1,7 +1,6 @@
 """What `judge doctor` finds out: which languages work, and how fast and steady the machine is."""
 
 import math
-import resource
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from judge.languages.building import self_test
 from judge.languages.definitions import all_languages
 from judge.model import Limits
 from judge.sandbox import Sandbox
+from judge.sandbox.ulimits import caps_below
 
 BASELINE_MS = 60.0
 """What the workload takes on a machine where the slowest bundled right solution uses half of its limit."""
@@ -83,11 +83,6 @@ def measure_speed(sandbox: Sandbox, jobs: int) -> Speed:
 
 def inherited_limit_warnings() -> Iterator[str]:
     """Hard limits that only root could lift, and that would make right programs crash."""
-    for kind, flag, what in (
-        (resource.RLIMIT_STACK, "s", "the stack"),
-        (resource.RLIMIT_AS, "v", "address space"),
-        (resource.RLIMIT_DATA, "d", "data"),
-    ):
-        hard = resource.getrlimit(kind)[1]
-        if hard != resource.RLIM_INFINITY:
-            yield f"`ulimit -H{flag}` caps {what} at {hard >> 20} MiB, so programs that need more will crash"
+    return (
+        f"{sentence}, so a program that may have needed more is JE" for _, sentence in caps_below(Limits())
+    )

@@ -13,7 +13,8 @@ from judge.checkers.figures import told_apart
 from judge.grading.hints import THREAD_CRASH, Evidence, hints_for_compile_log, with_hint
 from judge.grading.running import with_output
 from judge.model import Batch, Judgement, Limits, Problem, Verdict
-from judge.sandbox.protocol import Limit, RunResult
+from judge.sandbox.folder import MAX_NEW_ENTRIES
+from judge.sandbox.protocol import MAX_TASKS, Limit, RunResult
 
 if TYPE_CHECKING:
     from judge.languages import Executable
@@ -99,9 +100,12 @@ def judge_limit(run: RunResult, limits: Limits) -> Judgement:
             start = one_line(run.stdout.read(60))
             message = f"printed more than the {limits.output_mib} MiB allowed (an endless loop?)"
             return Judgement(Verdict.OLE, message, (f"it starts: {start}...",) if start else ())
+        case Limit.FILES if run.too_many_files:
+            allowed = f"the sandbox allows {MAX_NEW_ENTRIES} files and folders, nested at most 32 deep"
+            return Judgement(Verdict.OLE, f"made too many files: {allowed}")
         case Limit.FILES:
             return Judgement(Verdict.OLE, f"wrote more to files than the {limits.output_mib} MiB allowed")
-    return Judgement(Verdict.RE, "started more threads or processes than allowed")
+    return Judgement(Verdict.RE, f"started more than the {MAX_TASKS} threads that the sandbox allows")
 
 
 def explained(judgement: Judgement, problem: Problem, run: RunResult, executable: Executable) -> Judgement:

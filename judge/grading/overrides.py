@@ -32,7 +32,7 @@ class Overrides:
     file_io: str | None = None
     """NAME, for NAME.in and NAME.out; or IN,OUT."""
     encoding: str | None = None
-    """The code page of the problem's programs, settings and names in a zip, in place of a guess."""
+    """The code page of the problem's tests, programs, settings and names in a zip, in place of a guess."""
 
 
 NO_OVERRIDES = Overrides()

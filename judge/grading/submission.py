@@ -8,8 +8,9 @@ from types import MappingProxyType
 
 from judge.base.errors import CompileError, JudgeError
 from judge.base.parallel import in_parallel
-from judge.grading.case import judge_case
-from judge.languages import Executable, build, find_toolchain
+from judge.grading.case import examine_case, score_examined
+from judge.grading.shared_tests import sharing_runs
+from judge.languages import build, find_toolchain
 from judge.languages.preparing import prepare_program
 from judge.model import Case, CaseResult, Problem, Program, Report, Verdict, map_limits
 from judge.model.scoring import prerequisites, summarise
@@ -52,7 +53,8 @@ def grade(
         prepared = prepare_program(problem, program)
         executable = build(prepared, sandbox, limits=problem.compile_limits, debug=debug)
         schedule = _Schedule(problem, only, stop_early, known)
-        for result in schedule.run(partial(_judge, problem, executable, sandbox), jobs):
+        examine = sharing_runs(problem, partial(examine_case, problem, executable, sandbox))
+        for result in schedule.run(lambda case: score_examined(case, examine(case)), jobs):
             if on_case:
                 on_case(result)
         results = schedule.results()
@@ -66,10 +68,6 @@ def grade(
     in_building = (notice for notice in prepared.notices if notice not in program.notices)
     notices = tuple(dict.fromkeys((*in_building, *(notice for each in results for notice in each.notices))))
     return report(verdict, score, cases=results, groups=groups, compile_log=executable.log, notices=notices)
-
-
-def _judge(problem: Problem, executable: Executable, sandbox: Sandbox, case: Case) -> CaseResult:
-    return judge_case(problem, case, executable, sandbox)[0]
 
 
 def with_room_for_sanitizers(problem: Problem, program: Program) -> Problem:

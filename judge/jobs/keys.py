@@ -37,13 +37,14 @@ class KeyedProblem:
             if case_keys.get(case.name) == self.case_keys[case.name]
             and (result := results.get(case.name))
             and result.verdict not in (Verdict.JE, Verdict.SKIP, Verdict.CE)
+            and not result.provisional
             and (rescored := _rescored(result, case))
         }
 
 
 def key_problem(problem: Problem) -> KeyedProblem:
     problem = problem.stripped()
-    digest = cache(Blob.digest)  # every case carries the checker's source
+    digest = cache(Blob.pin)  # every case carries the checker's source
 
     # The built-in checkers, and the rules for verdicts, belong to a version of judgebox.
     checkers, version = {case.checker.name for case in problem.cases}, __version__

@@ -19,6 +19,7 @@ from judge.jobs.migrations import prepare
 from judge.model import CaseResult, Program, Report, Verdict
 
 FILE_NAME = "results.sqlite"
+_PROVISIONAL = '"provisional":true'  # Within a string of the JSON, the quotes would be escaped.
 
 
 class Score(NamedTuple):
@@ -93,10 +94,11 @@ class Store:
         return cursor.lastrowid
 
     def find_result(self, keyed: KeyedProblem, program: str, toolchains: Collection[str]) -> int | None:
-        """The newest result that is not a JE, from one of `toolchains` or, if there are none, from any."""
+        """The newest final result, from one of `toolchains` or, if there are none, from any."""
         rows = self._db.execute(
-            "SELECT id, toolchain FROM results WHERE program = ? AND problem = ? AND verdict != ?",
-            (program, keyed.key, Verdict.JE),
+            "SELECT id, toolchain FROM results WHERE program = ? AND problem = ? AND verdict != ?"
+            " AND NOT instr(report, ?)",
+            (program, keyed.key, Verdict.JE, _PROVISIONAL),
         )
         return max((id for id, toolchain in rows if toolchain in toolchains or not toolchains), default=None)
 

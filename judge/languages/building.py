@@ -4,6 +4,7 @@ import platform
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from judge.base.blob import Blob, digest_of
 from judge.base.cache import cache_folder
@@ -20,6 +21,7 @@ from judge.languages.precompiled import precompiled_header, warm_cache
 from judge.languages.toolchain import Toolchain, find_toolchain
 from judge.model import COMPILE_LIMITS, Limits, Program
 from judge.sandbox import Sandbox
+from judge.sandbox.retrying import despite_accidents
 
 _SELF_TEST_LIMITS = Limits(cpu_seconds=20)
 
@@ -81,9 +83,12 @@ def _build(program: Program, sandbox: Sandbox, limits: Limits, more_flags: tuple
     )
     entry = cache.look_up(key)
     if entry is None:
-        with locked(cache_folder("locks") / key[:3]):
-            entry = cache.look_up(key) or _compile(key, program, toolchain, layout, flags, limits, sandbox)
-    return Executable(program, toolchain, layout, entry.folder, in_users_words(entry.log, layout))
+        with locked(cache_folder("locks") / key[:3], wait=not sandbox.is_alone):
+            compile_once = partial(_compile, key, program, toolchain, layout, flags, limits, sandbox)
+            entry = cache.look_up(key) or despite_accidents(lambda _: compile_once(), sandbox)
+    log = in_users_words(entry.log, layout)
+    rebuild = partial(_build, program, limits=limits, more_flags=more_flags)
+    return Executable(program, toolchain, layout, entry.folder, log, stamps=entry.stamps, rebuild=rebuild)
 
 
 def _compile(
@@ -103,7 +108,7 @@ def _compile(
     command = compiler_command(toolchain, toolchain.language.compile, values, layout.files, limits)
     command = replace(command, files={**warm_cache(toolchain, flags, sandbox), **command.files})
     if header:
-        command = replace(command, readable=(*command.readable, header.folder))
+        command = replace(command, readable=(*command.readable, header.folder), stamps=header.stamps)
     run, log = run_compiler(command, sandbox)
     if not run.ok:
         raise CompileError(

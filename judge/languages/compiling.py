@@ -1,9 +1,10 @@
 """One run of a compiler in the sandbox."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from judge.base.blob import Blob
-from judge.base.errors import JudgeError
+from judge.base.errors import JudgeError, RunDisturbedError
 from judge.languages.templates import Values, expand, expand_env, memory_values
 from judge.languages.toolchain import Toolchain
 from judge.model import Limits
@@ -11,6 +12,13 @@ from judge.sandbox import Command, Limit, Profile, RunResult, Sandbox
 
 _FOLDER_MIB = 512
 _LOG_BYTES = 1 << 15
+# A compiler is several processes. Of what befell the others, we learn only what the first one says.
+_ACCIDENT = re.compile(
+    r"No space left on device|Disk quota exceeded|Input/output error|Cannot allocate memory"
+    r"|(Killed|Terminated|Interrupt|Hangup) signal terminated|execute command: (Killed|Terminated)"
+    r"|signal:? (1|2|9|15|killed|terminated)\b|error code: (-\d+|28|122)\b|Can't call the linker",
+    re.IGNORECASE,
+)
 
 
 def compiler_command(
@@ -30,14 +38,15 @@ def compiler_command(
 
 
 def run_compiler(command: Command, sandbox: Sandbox) -> tuple[RunResult, str]:
-    """The run, and its log with any limit that it passed."""
+    """The run, and its log with any limit that it passed. A failure that is the machine's is raised."""
     run = sandbox.run(command)
-    if run.was_kept_waiting:
-        with sandbox.alone():
-            run = sandbox.run(command)
+    if run.was_kept_waiting and not sandbox.is_alone:
+        raise RunDisturbedError("the compiler was kept waiting for a core")
     if run.starved:
         raise JudgeError("the machine is too busy to compile")
     log = (run.stdout.read(_LOG_BYTES) + run.stderr).decode("utf-8", "surrogateescape")
+    if not run.ok and (accident := _accident(command, run, log)):
+        raise RunDisturbedError(f"the compiler was stopped by the machine: {accident}")
     limits = command.limits
     allowed = {
         Limit.CPU: f"{limits.cpu_seconds:g} s of CPU time",
@@ -50,3 +59,15 @@ def run_compiler(command: Command, sandbox: Sandbox) -> tuple[RunResult, str]:
     if run.limit is not None:
         log = f"error: the compiler needed more than the {allowed[run.limit]} allowed\n{log}"
     return run, log
+
+
+def _accident(command: Command, run: RunResult, log: str) -> str:
+    if run.limit is not None:
+        return "it was paused" if run.limit is Limit.WALL and run.was_paused else ""
+    if run.was_killed:
+        return "it was killed"
+    for found in _ACCIDENT.finditer(log):
+        # An error quotes the source, which may have these words too.
+        if not any(found[0].encode() in content.read() for content in command.files.values()):
+            return found[0]
+    return ""

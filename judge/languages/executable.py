@@ -3,17 +3,19 @@
 import re
 import signal
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from judge.base.cached_folders import first_changed
+from judge.base.errors import CompileError, JudgeError
 from judge.base.text import printable
 from judge.languages.layout import Layout
 from judge.languages.templates import expand, expand_env, memory_values
 from judge.languages.toolchain import Toolchain
 from judge.model import Limits, Program
-from judge.sandbox import Command, RunResult
+from judge.sandbox import Command, RunResult, Sandbox
 from judge.sandbox.machine import machine_memory_bytes
 
 
@@ -26,6 +28,18 @@ class Executable:
     log: str = ""
     """What the compiler said."""
     _by_memory: dict[int, tuple[tuple[str, ...], dict[str, str]]] = field(default_factory=dict, compare=False)
+    stamps: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """Of the files in the folder, by path."""
+    rebuild: "Callable[[Sandbox], Executable] | None" = field(default=None, compare=False, repr=False)
+
+    def intact(self, sandbox: Sandbox) -> "Executable":
+        """This one; or, if its files in the cache were damaged, the program built anew."""
+        if self.rebuild is None or first_changed(self.stamps) is None:
+            return self
+        try:
+            return self.rebuild(sandbox)
+        except CompileError as error:
+            raise JudgeError(f"the build was damaged, and now {error}") from error
 
     def command(
         self,
@@ -43,7 +57,8 @@ class Executable:
         if unbuffered:
             own_env = {**own_env, **self.toolchain.language.unbuffered_env}
         readable = (*self.toolchain.readable, self.folder)
-        return Command((*argv, *args), limits, env={**own_env, **(env or {})}, readable=readable, **options)
+        env = {**own_env, **(env or {})}
+        return Command((*argv, *args), limits, env=env, readable=readable, stamps=self.stamps, **options)
 
     def ran_out_of_memory(self, run: RunResult) -> bool:
         """Whether the runtime gave up for want of memory before the sandbox saw it used."""

@@ -52,6 +52,7 @@ class Language:
     library_names: tuple[str, ...] = field(default=(), repr=False)
     encoding_line: str = field(default="", repr=False)
     crash_report: str = field(default="", repr=False)
+    stand_ins: Mapping[str, str] = field(default_factory=dict, repr=False)
     unbuffered_source: str = field(default="", repr=False)
     unbuffered_env: Mapping[str, str] = field(default_factory=dict, repr=False)
 

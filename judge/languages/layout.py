@@ -1,5 +1,6 @@
 """The names under which a program's files are compiled."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os.path import splitext
@@ -43,6 +44,9 @@ def lay_out(program: Program, language: Language) -> Layout:
         while entry != original and entry in files:
             entry = f"_{entry}"
     files[entry] = files.pop(original)
+    for function, source in language.stand_ins.items():
+        if any(re.search(rb"\b%b\b" % re.escape(function.encode()), text) for text in program.files.values()):
+            files[f"judgebox-{function}{splitext(entry)[1]}"] = source.encode()
     sources = sorted(
         name for name in files if name == entry or (language.is_source(name) and name not in pasted)
     )

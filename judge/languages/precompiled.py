@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from judge.base.blob import Blob, digest_of
 from judge.base.cache import cache_folder
+from judge.base.errors import JudgeError
 from judge.base.files import locked
 from judge.languages import cache
 from judge.languages.compiling import compiler_command, run_compiler
@@ -38,17 +40,24 @@ def precompiled_header(
     with locked(lock, wait=False) as is_ours:
         if not (was_wanted_before and is_ours):
             return None
-        values = {"flags": flags, "sources": ["header.h"]}
-        source = {"header.h": f"#include <{header}>\n".encode()}
-        command = compiler_command(toolchain, language.precompile, values, source, _LIMITS)
-        run, _ = run_compiler(command, sandbox)
-        if not run.ok or "header.gch" not in run.files:
-            cache.store(key, {}, "")
-            return None
-        files = {f"{header}.gch": run.files["header.gch"]}
-        # A second #include of the header needs a real file beside the precompiled one.
-        files[header] = Blob(f"#pragma GCC system_header\n#include_next <{header}>\n".encode())
-        return cache.store(key, files, "", cache.headers_listed_in(run.files))
+        with suppress(JudgeError):  # A disk that has no room for the header may have enough for a program.
+            return _precompile(key, toolchain, flags, sandbox)
+    return None
+
+
+def _precompile(key: str, toolchain: Toolchain, flags: Sequence[str], sandbox: Sandbox) -> cache.Entry | None:
+    header = toolchain.language.precompiled_header
+    values = {"flags": flags, "sources": ["header.h"]}
+    source = {"header.h": f"#include <{header}>\n".encode()}
+    command = compiler_command(toolchain, toolchain.language.precompile, values, source, _LIMITS)
+    run, _ = run_compiler(command, sandbox)
+    if not run.ok or "header.gch" not in run.files:
+        cache.store(key, {}, "")
+        return None
+    files = {f"{header}.gch": run.files["header.gch"]}
+    # A second #include of the header needs a real file beside the precompiled one.
+    files[header] = Blob(f"#pragma GCC system_header\n#include_next <{header}>\n".encode())
+    return cache.store(key, files, "", cache.headers_listed_in(run.files))
 
 
 def warm_cache(toolchain: Toolchain, flags: Sequence[str], sandbox: Sandbox) -> dict[str, Blob]:
@@ -57,7 +66,7 @@ def warm_cache(toolchain: Toolchain, flags: Sequence[str], sandbox: Sandbox) -> 
     if not language.compiler_cache:
         return {}
     key = digest_of("warm", toolchain.fingerprint, *flags)
-    with locked(cache_folder("locks") / key):
+    with locked(cache_folder("locks") / key, wait=not sandbox.is_alone):
         entry = cache.look_up(key)
         if entry is None:
             layout = lay_out(self_test_program(language), language)

@@ -16,7 +16,9 @@ from judge.base.files import stamp_of
 from judge.languages.definitions import all_languages, get_language
 from judge.languages.language import Language
 from judge.languages.templates import expand
+from judge.model import COMPILE_LIMITS
 from judge.sandbox.protocol import SYSTEM_PATH
+from judge.sandbox.ulimits import caps_below
 
 _SHARED_PREFIXES = ("/usr", "/usr/local", "/opt", "/tmp", "/snap")
 # These front for another program, from files that the sandbox does not show.
@@ -112,5 +114,6 @@ def _ask(language: Language, argv: Sequence[str]) -> str:
         raise MissingToolchainError(f"{language.name}: {argv[0]} does not run: {error}") from error
     line = (done.stdout or done.stderr).decode(errors="replace").strip().partition("\n")[0]
     if done.returncode != 0:
-        raise MissingToolchainError(f"{language.name}: `{' '.join(argv)}` failed: {line}")
+        causes = "; ".join((line, *(sentence for _, sentence in caps_below(COMPILE_LIMITS))))
+        raise MissingToolchainError(f"{language.name}: `{' '.join(argv)}` failed: {causes}")
     return line

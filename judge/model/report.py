@@ -48,9 +48,11 @@ class CaseResult:
     details: tuple[str, ...] = ()
     """As in Judgement: may quote secret data."""
     rerun: bool = False
-    """The first run was too close to call, and these figures are of a second run, alone."""
+    """The first run was too close to call or was disturbed, so the case ran again, alone."""
     notices: tuple[str, ...] = ()
     """As in Judgement."""
+    provisional: bool = False
+    """A TLE on a machine that was busy or slow. It is never reused."""
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ def _case(case: CaseResult) -> dict[str, Any]:
         "message": case.message,
         "details": list(case.details),
         "rerun": case.rerun,
+        "provisional": case.provisional,
     }
 
 

@@ -101,7 +101,7 @@ def _explanations(
 
 def _closing_lines(problem: Problem, report: Report) -> Iterator[str]:
     if reruns := sum(case.rerun for case in report.cases):
-        yield f"* {count_of(reruns, 'test')} too close to call on time, and run again alone"
+        yield f"* {count_of(reruns, 'test')} too close to call on time, or disturbed, and run again alone"
     limits = problem.limits
     yield (
         f"{one_line(report.problem)}, {report.language}, {limits.cpu_seconds:g} s, {limits.memory_mib} MiB, "

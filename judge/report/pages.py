@@ -14,6 +14,7 @@ from judge.base.blob import digest_of
 from judge.base.cache import cache_folder
 from judge.base.text import count_of, format_score, printable
 from judge.contest.gradebook import Cell, Gradebook, Mark, Row
+from judge.grading.hints import hints_for_compile_log
 from judge.model import Verdict
 from judge.report import ranking
 
@@ -128,5 +129,6 @@ def _template(name: str) -> jinja2.Template:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(score=format_score, count_of=count_of, source_lines=_source_lines)
+    environment.filters["hints_for_compile_log"] = hints_for_compile_log
     environment.globals["signature"] = SIGNATURE
     return environment.get_template(name)

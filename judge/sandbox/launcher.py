@@ -15,16 +15,18 @@ from judge.base.blob import Blob
 from judge.base.cache import cache_folder
 from judge.base.errors import SandboxError
 from judge.sandbox import prebuilt
+from judge.sandbox.disk import check_disk, may_have_needed_disk
 from judge.sandbox.folder import allowance, place_files, with_files
 from judge.sandbox.identity import choose_identity
 from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult, environment
 from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
 
-_REQUEST = struct.Struct("=11q")
-_RESULT = struct.Struct("=x7q")
+_REQUEST = struct.Struct("=12q")
+_RESULT = struct.Struct("=x10q")
 _FRESH_FOLDER, _RUN, _KILL = 1, 2, 3
-_LIMITS = (None, Limit.CPU, Limit.WALL, Limit.MEMORY, Limit.OUTPUT, Limit.FILES, Limit.TASKS)
+_LIMITS = (None, Limit.CPU, Limit.WALL, Limit.MEMORY, Limit.OUTPUT, Limit.FILES, Limit.FILES, Limit.TASKS)
+_ENTRIES_LIMIT = 6
 _INLINE_BYTES = 1 << 16
 _MAX_REPLY_BYTES = 100_000
 
@@ -37,6 +39,7 @@ class Launcher:
     ) -> None:
         self._work = cache_folder("work")
         self._folder_path = "/box" if mounts else str(self._work / os.urandom(8).hex())
+        self._is_on_disk = not mounts
         self._folder: int | None = None
         self._clean_allowance: tuple[int, int] | None = None
         self._spool: BinaryIO | None = None
@@ -67,6 +70,8 @@ class Launcher:
         if room != self._clean_allowance or command.files:
             self._refresh_folder(room)
         assert self._folder is not None
+        if self._is_on_disk and command.collect:
+            check_disk(self._work)
         place_files(self._folder, command)
         self._clean_allowance = room
 
@@ -83,6 +88,7 @@ class Launcher:
             *room,
             MAX_TASKS,
             command.stdout is None,
+            command.profile is Profile.TOOL,
         )
         strings = os.fsencode("\0".join((*command.argv, *variables, "")))
         if strings.count(0) != len(command.argv) + len(variables):
@@ -98,7 +104,8 @@ class Launcher:
 
     def finish(self, command: Command) -> RunResult:
         reply = self._receive()
-        status, limit_code, cpu_ns, wall_ns, waited_ns, memory_kib, size = _RESULT.unpack_from(reply)
+        status, limit_code, cpu_ns, wall_ns, memory_kib, size, *accidents = _RESULT.unpack_from(reply)
+        waited_ns, paused_ns, was_told_to_kill, disk_was_full = accidents
         if size > _INLINE_BYTES:
             assert self._spool is not None
             stdout, self._spool, size = Blob(self._spool), None, 0
@@ -121,12 +128,19 @@ class Launcher:
             stdout=stdout,
             stderr=reply[_RESULT.size + size :],
             waited_ms=waited_ns / 1e6,
+            paused_ms=paused_ns / 1e6,
+            was_told_to_kill=bool(was_told_to_kill),
+            too_many_files=limit_code == _ENTRIES_LIMIT,
         )
+        if self._is_on_disk and os.fstat(self._folder).st_nlink == 0:
+            raise SandboxError(f"the working folder {self._folder_path} was removed")
+        if self._is_on_disk and may_have_needed_disk(command, run):
+            check_disk(self._work, was_full=disk_was_full)
         return with_files(run, self._folder) if wanted else run
 
     def kill_program(self) -> None:
         with suppress(OSError):
-            self._socket.send(_REQUEST.pack(_KILL, *[0] * 10))
+            self._socket.send(_REQUEST.pack(_KILL, *[0] * 11))
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
@@ -141,7 +155,7 @@ class Launcher:
 
     def _refresh_folder(self, room: tuple[int, int]) -> None:
         self._close_folder()
-        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0), [])
+        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0), [])
         self._receive(socket.MSG_PEEK)
         _, (self._folder,), _, _ = socket.recv_fds(self._socket, 1, 1)
         os.set_inheritable(self._folder, False)

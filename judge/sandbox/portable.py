@@ -18,12 +18,17 @@ from typing import BinaryIO
 import psutil
 
 from judge.base.blob import Blob
+from judge.base.cached_folders import check_can_execute
 from judge.base.errors import SandboxError
+from judge.sandbox.disk import check_disk
 from judge.sandbox.folder import allowance, place_files, with_files
-from judge.sandbox.protocol import MAX_TASKS, Command, Limit, RunResult, environment
+from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult, environment
 
 _TICK_SECONDS = 0.005
+_FROZEN_SECONDS = 0.25
+_PAUSED_STATES = (psutil.STATUS_STOPPED, psutil.STATUS_DISK_SLEEP)
 _STDERR_PART_BYTES = 1 << 14
+_LAST_READS = 16
 _STACK_MARGIN_MIB = 64
 _RUSAGE_UNITS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
@@ -41,12 +46,14 @@ class _WatchedProcess:
 
     def __init__(self, command: Command) -> None:
         if not os.access(command.argv[0], os.X_OK):
+            check_can_execute(command.argv[0])
             raise SandboxError(f"{command.argv[0]}: cannot be executed")
         self._command = command
         self._stop = threading.Event()
         self._result: Future[RunResult] = Future()
         self._stderr = b""
-        self._output_bytes = 0
+        self._stderr_bytes = 0
+        self._paused_seconds = 0.0
         self._memory_kib = 0
         self._cpu_by_pid: dict[int, float] = {}
         self._family: set[psutil.Process] = set()
@@ -55,8 +62,10 @@ class _WatchedProcess:
             cleanup.callback(shutil.rmtree, self._path, ignore_errors=True)
             self._folder = os.open(self._path, os.O_RDONLY)
             cleanup.callback(os.close, self._folder)
+            check_disk(Path(self._path).parent)
             place_files(self._folder, command)
-            self._stdout = tempfile.TemporaryFile()  # noqa: SIM115 - a Blob takes it over
+            # A file, as a shell would give: Node loses at `process.exit` what a full pipe did not take.
+            self._stdout = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - a Blob takes it over
             self._output = Blob(self._stdout)
             self._started = time.monotonic()
             self._child = cleanup.enter_context(self._spawn(cleanup))
@@ -82,16 +91,17 @@ class _WatchedProcess:
             stdin = command.stdin
         # A shell sets the limits, since Python cannot safely run code between fork and exec in threads.
         stack_kib = (command.limits.memory_mib + _STACK_MARGIN_MIB) << 10
+        file_bytes = max(allowance(command)[0], command.limits.output_mib << 20)
         script = (
             f"{{ ulimit -Ss {stack_kib} || ulimit -Ss $(ulimit -Hs);"
             f" ulimit -c 0; ulimit -t {int(command.limits.cpu_seconds) + 2};"
-            f" ulimit -f {allowance(command)[0] // 512 + 1}; }} 2>/dev/null;"
+            f" ulimit -f {file_bytes // 512 + 1}; }} 2>/dev/null;"
             ' exec "$@"'
         )
         return subprocess.Popen(
             ["/bin/sh", "-c", script, "sh", *command.argv],
             stdin=stdin,
-            stdout=subprocess.PIPE if command.stdout is None else command.stdout,
+            stdout=self._stdout if command.stdout is None else command.stdout,
             stderr=subprocess.PIPE,
             cwd=self._path,
             env=environment(command, self._path),
@@ -109,51 +119,52 @@ class _WatchedProcess:
 
     def _watch(self) -> RunResult:
         program = psutil.Process(self._child.pid)
-        limit, next_tick = None, 0.0
+        limit, next_tick, now = None, 0.0, self._started
         with selectors.DefaultSelector() as pipes:
-            for pipe in filter(None, (self._child.stdout, self._child.stderr)):
-                pipes.register(pipe, selectors.EVENT_READ)
+            assert self._child.stderr is not None
+            pipes.register(self._child.stderr, selectors.EVENT_READ)
             try:
-                while not (limit or self._stop.is_set() or _has_ended(program)):
-                    if time.monotonic() >= next_tick:
+                while True:
+                    before, now = now, time.monotonic()
+                    if now - before > _FROZEN_SECONDS:
+                        self._paused_seconds += now - before
+                    if (has_ended := _has_ended(program)) or limit or self._stop.is_set():
+                        break
+                    if now >= next_tick:
                         limit = self._poll(program)
                         next_tick = time.monotonic() + _TICK_SECONDS  # A slow poll must leave time to read.
-                    self._drain(pipes, _TICK_SECONDS if pipes.get_map() else _TICK_SECONDS / 10)
-                ended = time.monotonic()
+                    self._drain_stderr(pipes, _TICK_SECONDS if pipes.get_map() else _TICK_SECONDS / 10)
+                waited_ms = _waited_ms(program.pid)
             finally:
                 status = self._kill_and_reap()
-            while not self._limit_passed() and self._drain(pipes, 0):
-                pass
-        self._stdout.flush()
+            for _ in range(_LAST_READS):  # A process that has escaped could write for ever.
+                self._drain_stderr(pipes, 0)
+        check_disk(Path(self._path).parent)
         killed_by = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
-        limit = limit or self._limit_passed() or (Limit.FILES if self._folder_is_over() else None)
         run = RunResult(
             exit_code=None if killed_by else os.WEXITSTATUS(status),
             signal=killed_by,
             cpu_ms=sum(self._cpu_by_pid.values()) * 1000,
-            wall_ms=(ended - self._started) * 1000,
+            wall_ms=(now - self._started) * 1000,
             memory_kib=self._memory_kib,
-            limit=limit,
+            limit=limit or self._limit_passed() or (Limit.FILES if self._folder_is_over() else None),
             stdout=self._output,
             stderr=self._stderr,
+            waited_ms=waited_ms,
+            paused_ms=self._paused_seconds * 1000,
+            was_told_to_kill=not (has_ended or limit),
         )
-        return with_files(run, self._folder) if self._command.collect and not limit else run
+        return with_files(run, self._folder) if self._command.collect and not run.limit else run
 
-    def _drain(self, pipes: selectors.BaseSelector, timeout: float) -> bool:
-        ready = pipes.select(timeout)
-        for key, _ in ready:
-            data = os.read(key.fd, 1 << 16)
-            self._output_bytes += len(data)
-            if not data:
+    def _drain_stderr(self, pipes: selectors.BaseSelector, timeout: float) -> None:
+        for key, _ in pipes.select(timeout):
+            if not (data := os.read(key.fd, 1 << 16)):
                 pipes.unregister(key.fileobj)
-            elif key.fileobj is self._child.stdout:
-                self._stdout.write(data)
-            else:
-                self._stderr += data
-                if len(self._stderr) > 2 * _STDERR_PART_BYTES:
-                    start, end = self._stderr[:_STDERR_PART_BYTES], self._stderr[-_STDERR_PART_BYTES:]
-                    self._stderr = start + b"\n[...]\n" + end
-        return bool(ready)
+            self._stderr_bytes += len(data)
+            self._stderr += data
+            if len(self._stderr) > 2 * _STDERR_PART_BYTES and data:
+                start, end = self._stderr[:_STDERR_PART_BYTES], self._stderr[-_STDERR_PART_BYTES:]
+                self._stderr = start + b"\n[...]\n" + end
 
     def _poll(self, program: psutil.Process) -> Limit | None:
         memory = tasks = 0
@@ -165,6 +176,7 @@ class _WatchedProcess:
                 self._cpu_by_pid[process.pid] = times.user + times.system
                 memory += _resident_bytes(process)
                 tasks += process.num_threads()
+                self._paused_seconds += _TICK_SECONDS * (process.status() in _PAUSED_STATES)
             except psutil.Error:
                 self._family.discard(process)
         self._memory_kib = max(self._memory_kib, memory >> 10)
@@ -177,7 +189,8 @@ class _WatchedProcess:
         limits = self._command.limits
         if self._memory_kib > limits.memory_mib << 10:
             return Limit.MEMORY
-        if self._output_bytes > limits.output_mib << 20:
+        counted_stderr = self._stderr_bytes if self._command.profile is Profile.TOOL else 0
+        if self._output.size + counted_stderr > limits.output_mib << 20:
             return Limit.OUTPUT
         return Limit.CPU if sum(self._cpu_by_pid.values()) > limits.cpu_seconds else None
 
@@ -207,6 +220,15 @@ def _resident_bytes(process: psutil.Process) -> int:
     if resident or sys.platform != "linux":
         return resident
     return max((psutil.Process(thread.id).memory_info().rss for thread in process.threads()), default=0)
+
+
+def _waited_ms(pid: int) -> float:
+    """The longest that any thread has waited for a core. Only Linux tells."""
+    longest = 0
+    with suppress(OSError):
+        for path in Path(f"/proc/{pid}/task").glob("*/schedstat"):
+            longest = max(longest, int(path.read_text().split()[1]))
+    return longest / 1e6
 
 
 def _has_ended(program: psutil.Process) -> bool:

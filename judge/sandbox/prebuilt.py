@@ -1,15 +1,16 @@
-"""The launcher and its seccomp filters, compiled into the cache on first use."""
+"""The launcher and its seccomp filters, compiled into the cache on first use, and again if damaged."""
 
 import os
 import shutil
 import subprocess
+import tempfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from judge.base.blob import digest_of
-from judge.base.cache import cache_folder
+from judge.base.cached_folders import Filling, check_can_execute, find_folder, make_folder
 from judge.base.errors import SandboxError
-from judge.base.files import replacing
 from judge.sandbox.machine import machine_memory_bytes
 from judge.sandbox.protocol import Profile
 
@@ -19,36 +20,50 @@ PID_PLACEHOLDER = 0x7A5C3E19
 _HERE = Path(__file__).parent
 
 
-@cache
 def launcher_path() -> Path:
-    sources = sorted((_HERE / "native").glob("*.[ch]"))
-    key = digest_of(os.uname().machine, *map(Path.read_bytes, sources))
-    path = cache_folder("sandbox") / f"launcher-{key[:16]}"
-    if path.exists():
-        return path
+    path = _cached_file("launcher", _digest_of_sources("native/*.[ch]"), _compile_launcher)
+    check_can_execute(path)
+    return path
+
+
+def filter_path(profile: Profile, mounts: bool) -> Path:
+    machine_bytes = machine_memory_bytes()
+
+    def compile_filter(path: Path) -> None:
+        try:
+            from judge.sandbox.syscalls import write_filter
+        except (ImportError, OSError, RuntimeError) as error:
+            raise SandboxError(
+                f"libseccomp is needed: install libseccomp2 or libseccomp ({error})"
+            ) from error
+        write_filter(path, profile, mounts=mounts, own_pid=PID_PLACEHOLDER, machine_bytes=machine_bytes)
+
+    key = digest_of(
+        _digest_of_sources("syscalls.py"), f"{profile} {mounts} {machine_bytes} {PID_PLACEHOLDER}"
+    )
+    return _cached_file("filter", key, compile_filter)
+
+
+def _cached_file(name: str, key: str, write: Callable[[Path], None]) -> Path:
+    def fill(folder: Path) -> Filling:
+        with tempfile.TemporaryDirectory() as apart:  # Where its size cannot be that of a damaged file.
+            write(made := Path(apart, name))
+            shutil.copy(made, folder)
+            return Filling({name: made.stat().st_size})
+
+    return (find_folder("sandbox", key) or make_folder("sandbox", key, fill)).folder / name
+
+
+@cache
+def _digest_of_sources(pattern: str) -> str:
+    return digest_of(os.uname().machine, *map(Path.read_bytes, sorted(_HERE.glob(pattern))))
+
+
+def _compile_launcher(path: Path) -> None:
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if compiler is None:
         raise SandboxError("a C compiler is needed, once, to build the launcher: install gcc")
-    with replacing(path) as draft:
-        units = [source for source in sources if source.suffix == ".c"]
-        done = subprocess.run([compiler, "-O2", "-o", draft, *units], capture_output=True, check=False)
-        if done.returncode != 0:
-            raise SandboxError(f"{compiler} cannot build the launcher: {os.fsdecode(done.stderr)[:1000]}")
-    return path
-
-
-@cache
-def filter_path(profile: Profile, mounts: bool) -> Path:
-    machine_bytes = machine_memory_bytes()
-    policy = (_HERE / "syscalls.py").read_bytes()
-    key = digest_of(os.uname().machine, policy, f"{profile} {mounts} {machine_bytes} {PID_PLACEHOLDER}")
-    path = cache_folder("sandbox") / f"filter-{key[:16]}"
-    if path.exists():
-        return path
-    try:
-        from judge.sandbox.syscalls import write_filter
-    except (ImportError, OSError, RuntimeError) as error:
-        raise SandboxError(f"libseccomp is needed: install libseccomp2 or libseccomp ({error})") from error
-    with replacing(path) as draft:
-        write_filter(draft, profile, mounts=mounts, own_pid=PID_PLACEHOLDER, machine_bytes=machine_bytes)
-    return path
+    units = sorted(_HERE.glob("native/*.c"))
+    done = subprocess.run([compiler, "-O2", "-o", path, *units], capture_output=True, check=False)
+    if done.returncode != 0:
+        raise SandboxError(f"{compiler} cannot build the launcher: {os.fsdecode(done.stderr)[:1000]}")

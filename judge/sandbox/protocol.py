@@ -1,5 +1,6 @@
 """What callers ask of a sandbox, and what it tells them: measurements, never a verdict."""
 
+import signal
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,6 +13,11 @@ from judge.model import Limits
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 MAX_TASKS = 256
 """Threads and processes at one time."""
+ENDING_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
+"""Those with which people and the system end a program. No mistake of its own raises them."""
+
+_BUSY_SHARE = 1 / 5
+_LONG_PAUSE_MS = 250
 
 
 class Profile(StrEnum):
@@ -51,6 +57,8 @@ class Command:
     """Whether to return the regular files that the program made or changed in its working folder."""
     folder_mib: int | None = None
     """How much the program may write there. By default, the output limit."""
+    stamps: Mapping[str, str] = field(default_factory=dict)
+    """Of the program's own files, by path. If one has changed, the run ends in a FileChangedError."""
 
 
 @dataclass(frozen=True)
@@ -69,14 +77,33 @@ class RunResult:
     files: Mapping[str, Blob] = field(default_factory=dict)
     waited_ms: float = 0
     """Time spent ready to run but without a core, where the system tells."""
+    paused_ms: float = 0
+    """Time spent stopped, frozen with the whole sandbox, or waiting for a disk."""
+    was_told_to_kill: bool = False
+    """It was still running when `Process.kill` was called."""
+    too_many_files: bool = False
+    """Limit.FILES was passed by their number or depth, not their size."""
 
     @property
     def ok(self) -> bool:
         return self.exit_code == 0 and self.limit is None
 
     @property
+    def was_killed(self) -> bool:
+        """Not by the sandbox: from outside, or else by itself."""
+        # A shell or a JVM turns the signal into an exit status.
+        number = self.signal or (self.exit_code or 0) - 128
+        return number in ENDING_SIGNALS and self.limit is None and not self.was_told_to_kill
+
+    @property
+    def was_paused(self) -> bool:
+        return self.paused_ms > _LONG_PAUSE_MS
+
+    @property
     def was_kept_waiting(self) -> bool:
-        """It ran out of wall time on a busy machine, rather than by merely sleeping."""
+        """It ran out of time on a busy machine."""
+        if self.limit is Limit.CPU:
+            return self.waited_ms > self.wall_ms * _BUSY_SHARE
         return self.limit is Limit.WALL and self.waited_ms > self.wall_ms / 10
 
     @property

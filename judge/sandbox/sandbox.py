@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from judge.base.errors import SandboxError
+from judge.base.cached_folders import first_changed
+from judge.base.errors import FileChangedError, SandboxError
 from judge.sandbox.protocol import Backend, Command, Process, RunResult
+from judge.sandbox.ulimits import check_not_capped
 
 
 class Sandbox:
@@ -61,11 +63,14 @@ class Sandbox:
             self._running.add(process)
             if self._closed:
                 process.kill()
-        return _Tracked(self, thread, process)
+        return _Tracked(self, thread, process, command)
 
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Wait until the other threads' programs have ended, and let them start none meanwhile."""
+        if self.is_alone:
+            yield
+            return
         thread = threading.get_ident()
         try:
             with self._state:
@@ -95,6 +100,12 @@ class Sandbox:
     def closed(self) -> bool:
         return self._closed
 
+    @property
+    def is_alone(self) -> bool:
+        """Within `alone`, a thread must not wait for another, which may be waiting to start a program."""
+        with self._state:
+            return self._queue_to_be_alone[:1] == [threading.get_ident()]
+
     def _may_start(self, thread: int) -> bool:
         # A thread that runs one half of a dialogue must be let through with the other.
         queue = self._queue_to_be_alone
@@ -113,8 +124,9 @@ class Sandbox:
 
 
 class _Tracked:
-    def __init__(self, sandbox: Sandbox, thread: int, process: Process) -> None:
+    def __init__(self, sandbox: Sandbox, thread: int, process: Process, command: Command) -> None:
         self._sandbox = sandbox
+        self._command = command
         self._thread = thread
         self._process = process
 
@@ -126,6 +138,9 @@ class _Tracked:
         finally:
             self._sandbox._leave(self._thread, self._process)
         self._sandbox._check_open()  # What a killed program had done must not become a verdict.
+        if path := first_changed(self._command.stamps):
+            raise FileChangedError(f"{path} was changed or removed while the program ran")
+        check_not_capped(result, self._command.limits)
         return result
 
     def kill(self) -> None:

@@ -30,13 +30,10 @@ _FOR_ALL = """
     getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups capget
     getrlimit setrlimit getrusage getpriority getrandom getcpu uname sysinfo wait4 waitid
     sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min
-    sched_get_priority_max
+    sched_get_priority_max mkdir mkdirat sendto recvfrom shutdown getsockname
 """
-_FOR_TOOLS = """
-    fork vfork execveat mkdir mkdirat rmdir symlink symlinkat link linkat flock
-    sendto recvfrom shutdown setuid setgid setresuid setresgid
-"""
-_REMOVING = "unlink unlinkat"
+_FOR_TOOLS = "fork vfork execveat symlink symlinkat link linkat flock setuid setgid setresuid setresgid"
+_REMOVING = "unlink unlinkat rmdir"
 _RENAMING = "rename renameat renameat2"
 _CHANGING_METADATA = "chmod fchmod fchmodat fchmodat2 utime utimes utimensat"
 # These get an error that programs expect, and that reads well in a traceback.
@@ -47,7 +44,9 @@ _CLONE_NAMESPACES = 0x7E020000
 _MAP_NORESERVE = 0x4000
 _O_TMPFILE = 0o20000000
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
+_PR_SVE_SET_VL, _PR_SVE_GET_VL = 50, 51  # On Arm, the JVM asks for the length of vectors.
 _SOCKET_TYPE = 0xF
+_PRETEND = ERRNO(0)
 
 Rule = tuple[int, str, tuple[Arg, ...]]
 
@@ -76,16 +75,15 @@ def _each(action: int, names: str) -> Iterator[Rule]:
 
 def _plain_rules(profile: Profile, mounts: bool) -> Iterator[Rule]:
     is_tool = profile is Profile.TOOL
-    pretend = ERRNO(0)
     yield from _each(ALLOW, _FOR_ALL)
     yield from _each(ERRNO(errno.EPERM), _REFUSED)
     yield from _each(ERRNO(errno.EOPNOTSUPP), "fallocate")  # It can take space that no file size shows.
     yield from _each(ALLOW if is_tool else ERRNO(errno.EPERM), _FOR_TOOLS)
-    yield from _each(pretend, "sched_setscheduler")  # Mono insists on it.
+    yield from _each(_PRETEND, "sched_setscheduler")  # Mono insists on it.
     # Landlock does not guard metadata; only read-only mounts do.
-    yield from _each(ALLOW if is_tool and mounts else pretend, _CHANGING_METADATA)
+    yield from _each(ALLOW if is_tool and mounts else _PRETEND, _CHANGING_METADATA)
     # Without a size-capped mount, a file that has lost its name could no longer be counted.
-    yield from _each(ALLOW if is_tool or mounts else pretend, _REMOVING)
+    yield from _each(ALLOW if is_tool or mounts else _PRETEND, _REMOVING)
     yield from _each(ALLOW if is_tool or mounts else ERRNO(errno.EPERM), _RENAMING)
 
 
@@ -99,7 +97,7 @@ def _process_rules(profile: Profile, mounts: bool, own_pid: int) -> Iterator[Rul
     for name in ("kill", "tgkill"):
         yield ALLOW, name, () if profile is Profile.TOOL and mounts else (Arg(0, EQ, own_pid),)
     yield ALLOW, "prlimit64", (Arg(0, EQ, 0),)
-    for option in (_PR_SET_NAME, _PR_GET_NAME):
+    for option in (_PR_SET_NAME, _PR_GET_NAME, _PR_SVE_SET_VL, _PR_SVE_GET_VL):
         yield ALLOW, "prctl", (Arg(0, EQ, option),)
 
 
@@ -110,26 +108,25 @@ def _descriptor_rules(profile: Profile) -> Iterator[Rule]:
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield ALLOW, name, (Arg(flags, MASKED_EQ, _O_TMPFILE | os.O_ACCMODE, mode),)
     # Left out: F_SETOWN and leases, which send signals, and F_SETPIPE_SZ, which holds memory.
-    commands = [
-        fcntl.F_DUPFD,
-        fcntl.F_DUPFD_CLOEXEC,
-        fcntl.F_GETFD,
-        fcntl.F_SETFD,
-        fcntl.F_GETFL,
-        fcntl.F_SETFL,
-    ]
+    commands = [fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL]
     if profile is Profile.TOOL:
         commands += [fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW]
     for command in commands:
         yield ALLOW, "fcntl", (Arg(1, EQ, command),)
-    for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD):
+    for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONREAD):
         yield ALLOW, "ioctl", (Arg(1, EQ, request),)
     for request in (termios.TCGETS, termios.TIOCGWINSZ):
         yield ERRNO(errno.ENOTTY), "ioctl", (Arg(1, EQ, request),)
-    if profile is Profile.TOOL:
-        # A datagram socket could send to any address; these two reach only their twin.
-        for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
-            yield ALLOW, "socketpair", (Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, kind))
+    # Stdout and stderr stay blocking, as files are. Else Node would queue what a full pipe did not take,
+    # and lose it at `process.exit`.
+    for name, request in (("fcntl", fcntl.F_SETFL), ("ioctl", termios.FIONBIO)):
+        for descriptor in (1, 2):
+            yield _PRETEND, name, (Arg(0, EQ, descriptor), Arg(1, EQ, request))
+        for others in (Arg(0, EQ, 0), Arg(0, GE, 3)):
+            yield ALLOW, name, (others, Arg(1, EQ, request))
+    # For asyncio and Java's channels. A datagram socket could send anywhere; these reach only their twin.
+    for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
+        yield ALLOW, "socketpair", (Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, kind))
 
 
 def _memory_rules(profile: Profile, machine_bytes: int) -> Iterator[Rule]:

@@ -5,7 +5,7 @@ import sys
 
 from judge.base.errors import InputError, SandboxError
 from judge.model import Limits
-from judge.sandbox.protocol import Command
+from judge.sandbox.protocol import Command, Profile
 from judge.sandbox.sandbox import Sandbox
 
 ISOLATING_TIERS = ("namespaces", "landlock")
@@ -19,6 +19,7 @@ NOT_PROTECTED = {
     ),
     "none": ("anything: programs can read the answers and your files, and use the network",),
 }
+_WITHOUT_SANDBOX = "To run only code that you trust, pass --no-sandbox."
 
 
 def open_sandbox(*, no_sandbox: bool = False) -> Sandbox:
@@ -32,6 +33,7 @@ def open_sandbox(*, no_sandbox: bool = False) -> Sandbox:
         raise InputError("JUDGE_SANDBOX=none is not enough to run code without isolation: pass --no-sandbox")
     if wanted and wanted not in ISOLATING_TIERS:
         raise InputError(f"JUDGE_SANDBOX={wanted}: unknown tier; choose {' or '.join(ISOLATING_TIERS)}")
+    _check_prebuilt()
     causes = []
     for tier in (wanted,) if wanted else ISOLATING_TIERS:
         try:
@@ -40,9 +42,20 @@ def open_sandbox(*, no_sandbox: bool = False) -> Sandbox:
             causes.append(f"  {tier}: {str(error).removeprefix('sandbox: ')}\n")
     raise SandboxError(
         f"no sandbox is available here.\n{''.join(causes)}"
-        "Use Linux 5.13 or later, with user namespaces or Landlock enabled. "
-        "To run only code that you trust, pass --no-sandbox."
+        f"Use Linux 5.13 or later, with user namespaces or Landlock enabled. {_WITHOUT_SANDBOX}"
     )
+
+
+def _check_prebuilt() -> None:
+    """What every tier needs. Its failure is not the kernel's, so it must get no advice about that."""
+    if sys.platform == "linux":
+        from judge.sandbox import prebuilt
+
+        try:
+            prebuilt.launcher_path()
+            prebuilt.filter_path(Profile.SUBMISSION, mounts=True)
+        except SandboxError as error:
+            raise SandboxError(f"no sandbox is available here: {error}\n{_WITHOUT_SANDBOX}") from error
 
 
 def open_tier(tier: str) -> Sandbox:

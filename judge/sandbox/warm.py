@@ -19,7 +19,7 @@ from functools import cache
 from pathlib import Path
 
 from judge.base.blob import Blob
-from judge.base.errors import SandboxError
+from judge.base.errors import JudgeError, SandboxError
 from judge.model import Limits
 from judge.sandbox import fork_server
 from judge.sandbox.protocol import Command, Limit, Process, Profile, RunResult
@@ -133,7 +133,7 @@ class _Server:
     def _keep(self, sandbox: Sandbox, command: Command, pipe_ends: tuple[int, int]) -> None:
         process = None
         # After any trouble here, the ordinary run that takes over meets it again, and reports it.
-        with suppress(SandboxError):
+        with suppress(JudgeError):
             try:
                 process = sandbox.start(command)
             finally:

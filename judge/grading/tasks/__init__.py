@@ -15,8 +15,6 @@ class Attempt(NamedTuple):
     """What the submission used, and its output. Of several runs, the most that any used."""
     judge: Callable[[], Judgement]
     """Called only for the attempt that counts, so that no checker runs while others wait for a fair time."""
-    has_partner: bool = False
-    """The submission waited for another program, whose wait for a core the sandbox does not show."""
 
 
 Attempter = Callable[[Problem, Case, Executable, Sandbox], Attempt]

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from judge.base.blob import EMPTY, Blob
 from judge.checkers.conventions import OUTPUT
-from judge.checkers.programs import command_for, read_judgement
+from judge.checkers.programs import command_for, read_judgement, undisturbed
 from judge.checkers.streams import is_blank
 from judge.grading.failures import judge_run
 from judge.grading.running import working_files
@@ -27,8 +27,7 @@ _GRACE_SECONDS = 0.5
 
 
 def attempt(problem: Problem, case: Case, executable: Executable, sandbox: Sandbox) -> Attempt:
-    made = in_passes(partial(_interact, problem, executable, sandbox), case, problem.passes)
-    return made._replace(has_partner=True)
+    return in_passes(partial(_interact, problem, executable, sandbox), case, problem.passes)
 
 
 def _interact(
@@ -40,21 +39,26 @@ def _interact(
     command = command_for(interactor, problem, case, EMPTY, sandbox, kept)
     read = partial(read_judgement, interactor, case)
     limits = case.limits
-    # The submission's clock runs while the interactor thinks. If that made it late, it gets a longer one.
+    # The submission's clock runs while the interactor thinks or waits for a core. If that made it late, it
+    # gets a longer one.
     for wall in (limits.wall_limit, limits.wall_limit + command.limits.cpu_seconds):
         limits = replace(limits, wall_seconds=wall)
         submission = executable.command(
             limits, args=case.args, files=working_files(case, executable), unbuffered=task.unbuffered
         )
         run, check, unprompted = _converse(submission, command, read, sandbox)
-        if run.limit is not Limit.WALL or check.limit or check.cpu_ms < run.wall_ms / 4:
+        if run.limit is not Limit.WALL or check.limit or check.cpu_ms + check.waited_ms < run.wall_ms / 4:
             break
-    files = {**kept, **check.files}
+    run = replace(run, paused_ms=max(run.paused_ms, check.paused_ms))
+    if run.limit is Limit.WALL:
+        run = replace(run, waited_ms=run.waited_ms + check.waited_ms)
+    files = {**kept, **undisturbed(check).files}
     judgement = read(replace(check, files=files))
     if task.is_checked and judgement.verdict is Verdict.AC:
         judgement = _rejection(problem, case, files.get(OUTPUT, EMPTY), sandbox) or judgement
     if judgement.verdict is Verdict.JE or (unprompted and judgement.verdict is not Verdict.AC):
-        return judgement, replace(run, limit=None), files  # What it did afterwards does not count.
+        # What it did afterwards does not count.
+        return judgement, replace(run, limit=None, was_told_to_kill=True), files
     failure = judge_run(run, limits, executable)
     if failure and run.limit is Limit.WALL:
         failure = replace(failure, message=f"{failure.message} (is its output flushed?)")

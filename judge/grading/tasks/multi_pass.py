@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from judge.base.blob import Blob
 from judge.checkers.conventions import FEEDBACK, NEXT_PASS
-from judge.checkers.programs import command_for, read_judgement
+from judge.checkers.programs import command_for, read_judgement, undisturbed
 from judge.grading.failures import judge_run
 from judge.grading.running import run_solution
 from judge.grading.tasks import Attempt
@@ -23,7 +23,7 @@ def attempt(problem: Problem, case: Case, executable: Executable, sandbox: Sandb
         run = run_solution(problem, case, executable, sandbox)
         if failure := judge_run(run, case.limits, executable):
             return failure, run, kept
-        check = sandbox.run(command_for(case.checker, problem, case, run.stdout, sandbox, kept))
+        check = undisturbed(sandbox.run(command_for(case.checker, problem, case, run.stdout, sandbox, kept)))
         files = {**kept, **check.files}
         return read_judgement(case.checker, case, replace(check, files=files)), run, files
 

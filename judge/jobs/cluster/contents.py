@@ -29,7 +29,7 @@ def pack(value: object) -> tuple[str, dict[str, Blob]]:
 
     def put(content: Blob) -> str:
         if content not in digests:
-            digests[content] = content.digest()
+            digests[content] = content.pin()
         return digests[content]
 
     return codec.dumps(value, put), {digest: content for content, digest in digests.items()}
@@ -67,14 +67,14 @@ def upload(redis: Redis, contents: Mapping[str, Blob]) -> None:
 def download(redis: Redis, digest: str) -> Blob:
     """Verified, from this machine's cache or else from Redis. The caller has checked the digest's form."""
     path = cache_folder("contents") / digest
-    content = Blob(path)
     with locked(cache_folder("locks") / f"content-{digest[:2]}"):
         with suppress(FileNotFoundError):
             os.utime(path)
-            if content.digest() == digest:
+            if (content := Blob(path)).pin() == digest:
                 return content
         with replacing(path) as draft, draft.open("wb") as stream:
             stream.writelines(_verified_chunks(redis, digest))
+        (content := Blob(path)).pin()
     return content
 
 

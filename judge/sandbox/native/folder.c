@@ -3,8 +3,9 @@
 
 #include <dirent.h>
 #include <sys/mount.h>
+#include <sys/statvfs.h>
 
-enum { MAX_DEPTH = 32, SLACK_BYTES = 1 << 16 };
+enum { MAX_DEPTH = 32, SLACK_BYTES = 1 << 16, LEAST_FREE_BYTES = 1 << 18 };
 
 static DIR *open_entries(int parent, const char *name) {
     int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -92,7 +93,14 @@ static bool overdraws(int parent, const char *name, int depth, int64_t *bytes, i
     return over;
 }
 
-bool folder_is_over(int folder, const struct request *request) {
+enum limit folder_limit_passed(int folder, const struct request *request) {
     int64_t bytes = request->folder_bytes, count = request->folder_entries;
-    return overdraws(folder, ".", 0, &bytes, &count);
+    if (!overdraws(folder, ".", 0, &bytes, &count))
+        return NO_LIMIT;
+    return bytes < 0 ? FILES_LIMIT : ENTRIES_LIMIT;
+}
+
+bool disk_is_full(int folder) {
+    struct statvfs disk;
+    return fstatvfs(folder, &disk) == 0 && disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
 }

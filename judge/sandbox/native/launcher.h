@@ -31,7 +31,9 @@
 enum { CONTROL_SOCKET = STDIN_FILENO, INLINE_BYTES = 1 << 16, STDERR_PART_BYTES = 1 << 14 };
 
 enum request_kind { FRESH_FOLDER = 1, RUN, KILL };
-enum limit { NO_LIMIT, CPU_LIMIT, WALL_LIMIT, MEMORY_LIMIT, OUTPUT_LIMIT, FILES_LIMIT, TASKS_LIMIT };
+enum limit {
+    NO_LIMIT, CPU_LIMIT, WALL_LIMIT, MEMORY_LIMIT, OUTPUT_LIMIT, FILES_LIMIT, ENTRIES_LIMIT, TASKS_LIMIT
+};
 enum { FIRST_BYTE_OF_ERROR = '!', FIRST_BYTE_OF_REPLY = '=' };
 
 /* RUN is followed by the strings of argv and envp, and comes with two descriptors: stdin and stdout. */
@@ -39,11 +41,14 @@ struct request {
     int64_t kind, argc, envc;
     int64_t cpu_ns, wall_ns, memory_kib, output_bytes, folder_bytes, folder_entries, tasks;
     int64_t capture; /* If not 0, the second descriptor is a file for output past INLINE_BYTES. */
+    int64_t stderr_counts; /* If not 0, stderr counts as output too. */
 };
 
 /* Followed by stdout, if it is at most INLINE_BYTES long, and then by stderr. */
 struct result {
-    int64_t wait_status, limit, cpu_ns, wall_ns, waited_ns, memory_kib, stdout_bytes;
+    int64_t wait_status, limit, cpu_ns, wall_ns, memory_kib, stdout_bytes;
+    int64_t waited_ns, paused_ns; /* For a core; and stopped, frozen or waiting for a disk. */
+    int64_t was_told_to_kill, disk_was_full;
 };
 
 struct config {
@@ -64,6 +69,7 @@ struct output {
 
 struct usage {
     int64_t cpu_ns, memory_kib, tasks;
+    bool is_paused;
 };
 
 /* main.c */
@@ -75,7 +81,8 @@ void enter_jail(const struct config *config);
 
 /* folder.c */
 int fresh_folder(const struct config *config, const struct request *request);
-bool folder_is_over(int folder, const struct request *request);
+enum limit folder_limit_passed(int folder, const struct request *request);
+bool disk_is_full(int folder);
 void remove_folder(const struct config *config);
 
 /* confine.c */

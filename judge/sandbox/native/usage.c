@@ -52,6 +52,7 @@ static void remember_children(pid_t pid, pid_t task) {
 static void add_process(pid_t pid, struct usage *usage) {
     const char *status = read_task_file(pid, pid, "status");
     int64_t memory = memory_kib(status), threads = field(status, "\nThreads:");
+    usage->is_paused |= strstr(status, "\nState:\tT") || strstr(status, "\nState:\tD");
     remember_children(pid, pid);
 
     /* Any thread may have children; and once the first thread has left, only the others show the memory. */

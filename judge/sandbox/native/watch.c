@@ -10,6 +10,10 @@
 #include <time.h>
 
 enum { TICK_NS = 3000000, TICKS_PER_FOLDER_CHECK = 8, MAX_WALL_STRETCH = 5 };
+/* A gap this long between two ticks means that we were frozen, and so most likely was the program. */
+enum { FROZEN_NS = 250000000 };
+/* How long a program waited for a core is not worth asking after a shorter run. */
+enum { BRIEF_NS = 30000000 };
 
 static int child_signals;
 static pid_t running;
@@ -75,7 +79,7 @@ static enum limit limit_passed(const struct result *result, const struct request
                                const struct output *output) {
     if (result->memory_kib > request->memory_kib)
         return MEMORY_LIMIT;
-    if (output->stdout_bytes + output->stderr_bytes > request->output_bytes)
+    if (output->stdout_bytes + (request->stderr_counts ? output->stderr_bytes : 0) > request->output_bytes)
         return OUTPUT_LIMIT;
     return result->cpu_ns > request->cpu_ns ? CPU_LIMIT : NO_LIMIT;
 }
@@ -91,6 +95,8 @@ static bool is_out_of_wall_time(struct result *result, const struct request *req
 static enum limit poll_usage(struct result *result, const struct request *request,
                              const struct output *output) {
     struct usage usage = measure();
+    if (usage.is_paused)
+        result->paused_ns += TICK_NS;
     result->cpu_ns = larger(result->cpu_ns, usage.cpu_ns);
     result->memory_kib = larger(result->memory_kib, usage.memory_kib);
     enum limit limit = usage.tasks > request->tasks ? TASKS_LIMIT : limit_passed(result, request, output);
@@ -111,25 +117,31 @@ struct result watch(pid_t program, int64_t started_ns, const struct request *req
         /* Waking us would cost a program that flushes every line dearly, so a trickle waits for the tick. */
         struct timespec timeout = {0, larger(0, next_tick_ns - now_ns())};
         CHECK(ppoll(events, flooding ? 4 : 2, &timeout, NULL), "the program");
-        int64_t time_ns = now_ns();
+        int64_t time_ns = now_ns(), gap_ns = time_ns - started_ns - result.wall_ns;
+        if (gap_ns > FROZEN_NS)
+            result.paused_ns += gap_ns;
         result.wall_ns = time_ns - started_ns;
-        if (events[1].revents || (events[0].revents && has_ended(program)))
+        if ((events[0].revents && has_ended(program)) || (result.was_told_to_kill = events[1].revents))
             break;
         flooding = drain_output(output);
         if (time_ns < next_tick_ns)
             continue;
         next_tick_ns = time_ns + TICK_NS;
         result.limit = poll_usage(&result, request, output);
-        if (!result.limit && ++ticks % TICKS_PER_FOLDER_CHECK == 0 && folder_is_over(folder, request))
-            result.limit = FILES_LIMIT;
+        if (!result.limit && ++ticks % TICKS_PER_FOLDER_CHECK == 0) {
+            result.limit = folder_limit_passed(folder, request);
+            result.disk_was_full |= disk_is_full(folder);
+        }
     }
+    if (result.wall_ns > BRIEF_NS)
+        result.waited_ns = larger(result.waited_ns, time_waited_ns());
     kill_and_reap(&result);
     while (drain_output(output))
         ;
     if (!result.limit)
         result.limit = limit_passed(&result, request, output);
-    if (!result.limit && folder_is_over(folder, request))
-        result.limit = FILES_LIMIT;
+    if (!result.limit)
+        result.limit = folder_limit_passed(folder, request);
     result.stdout_bytes = output->stdout_bytes;
     return result;
 }

@@ -94,6 +94,12 @@ def test_sources_as_people_name_and_save_them(tmp_path):
     assert "// 求和" in (contest.out / "students/张三 (1).html").read_text("utf-8")
 
 
+def test_a_students_page_has_the_hint_for_a_compile_error(tmp_path):
+    contest = Contest(tmp_path, {"an.py": "print 3\n"})
+    contest.grade()
+    assert "Hint: this is Python 2" in (contest.out / "students/an.html").read_text()
+
+
 def test_a_dry_run_shows_the_matching_and_writes_nothing(tmp_path):
     contest = Contest(tmp_path, {"an/sum.py": RIGHT, "bo/notes.txt": ""})
     lines = [line.split() for line in contest.grade("--dry-run").stdout.splitlines()]

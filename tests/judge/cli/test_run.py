@@ -146,7 +146,7 @@ def test_with_file_io_stdout_is_not_the_answer(run):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("share", "expected"),
-    [(0.3, ("AC", False)), (0.93, ("AC", True)), (1.03, ("TLE", True)), (2, ("TLE", False))],
+    [(0.3, ("AC", False)), (0.93, ("AC", True)), (1.03, ("TLE", True))],
 )
 def test_a_close_call_is_run_again(run, share, expected):
     # The program watches its own CPU clock, so the machine's speed does not matter.

@@ -160,3 +160,9 @@ def test_passes_follow_each_other(tmp_path, sandbox, kind):
     assert result_of(RIGHT, 2).verdict is Verdict.JE
     wrong = result_of("print(int(input()) + 1)", 3)
     assert (wrong.verdict, wrong.message[:7], wrong.details[:2]) == (Verdict.WA, "pass 2:", ("pass", "pass"))
+
+
+def test_a_checker_that_asks_for_a_pass_that_the_problem_lacks_is_je(tmp_path, sandbox):
+    checker = "import sys\nopen(sys.argv[3] + '/next' + 'pass.in', 'w')\nexit(42)"
+    (result,) = graded(read_problem(icpc(tmp_path, {"output_validator/v.py": checker})), "", sandbox).cases
+    assert (result.verdict, "not multi-pass" in result.message) == (Verdict.JE, True)

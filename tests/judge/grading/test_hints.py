@@ -128,6 +128,18 @@ def test_habits_of_other_compilers_at_run_time(report, compiler, name, source, w
     assert words in report(name, source, answer="5 " * 50).cases[0].message
 
 
+def test_a_tle_gets_its_hint_and_is_told_the_real_limit(tmp_path, sandbox):
+    tests = write_tree(tmp_path, {"1.in": "1\n", "1.ans": "1\n"})
+    problem = open_problem(tests, sandbox, Overrides(time_limit=0.2, file_io="sum"))
+    source = '#include <stdio.h>\nint main() { freopen("add.in", "r", stdin); while (getchar() != 49); }'
+    (case,) = graded(problem, source, sandbox, "a.c").cases
+    assert (case.verdict, "the 0.2 s allowed" in case.message, "add.in" in case.message) == (
+        "TLE",
+        True,
+        True,
+    )
+
+
 def test_crt_is_not_blamed_for_a_plain_wrong_answer(report):
     require("fpc")
     assert "crt" not in report("a.pas", "uses crt; begin writeln(4) end.").cases[0].message

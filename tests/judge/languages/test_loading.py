@@ -215,7 +215,7 @@ def test_a_version_of_a_language_is_treated_as_that_language(tmp_path):
         report = json.loads(judge("run", *args, "--json", "--time-limit", 20, cwd=tmp_path, env=env).stdout)
         return report["language"], report["verdict"]
 
-    assert run("sum", "sum.py", "--checker", "check.c") == ("mine", "AC")
+    assert run("sum", "sum.py", "--checker", "testlib:check.c") == ("mine", "AC")
     assert run("sum", "sum.py", "--checker", "crash.py") == ("mine", "JE")
     assert run("signature", "add.c") == ("c23", "AC")
 

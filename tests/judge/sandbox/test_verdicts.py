@@ -28,6 +28,9 @@ JAVA = """public class Solver {
             if (deep(1000000) > live.length) System.out.println("ok");
         } else if (Character.isDigit(line.charAt(0))) {
             if (new byte[Integer.parseInt(line) << 20].length > 0) System.out.println("ok");
+        } else if (line.equals("channel")) {
+            var file = java.nio.file.Files.writeString(java.nio.file.Files.createTempFile("a", "b"), "ok");
+            System.out.println(java.nio.file.Files.readAllLines(file).get(0));
         } else System.out.println("Tiếng Việt 中文");
     }
 }"""
@@ -55,13 +58,16 @@ PROGRAMS = {
     "prints for ever": ("a.c", c_program('for (long i = 0; i < 1e9; i++) puts("again");'), "OLE", "16 MiB"),
     "a compiler message that is not UTF-8": ("a.c", b"#error \xff \xfe\n", "CE", ""),
     "writes to /dev/stdout": ("a.py", "open('/dev/stdout', 'w').write('ok')\nexit()", "AC", ""),
+    "uses a temporary folder": ("a.py", "import tempfile\nwith tempfile.TemporaryDirectory() as d:\n open(d + '/f', 'w').write('ok'); print(open(d + '/f').read())", "AC", ""),
+    "tmpfile": ("a.c", c_program('FILE *f = tmpfile(); char s[9]; fputs("ok", f); rewind(f); puts(fgets(s, 9, f));'), "AC", ""),
+    "asyncio": ("a.py", "import asyncio\nprint(asyncio.run(asyncio.to_thread(str, 'ok')))", "AC", ""),
     "uses a temporary file": ("a.py", "import tempfile\nwith tempfile.TemporaryFile('w+') as f:\n f.write('ok'); f.seek(0); print(f.read())", "AC", ""),
 }  # fmt: skip
 
 # name: (body of `main`, verdict, part of the message)
 BODIES = {
     "fills a file": ('FILE *f = fopen("x", "w"); for (int i = 0; i < 1e7; i++) fputs("again", f);' + OK, "OLE", "files"),
-    "1 MB on stderr": ('for (int i = 0; i < 1 << 17; i++) fputs("chatter\\n", stderr);' + OK, "AC", ""),
+    "20 MB on stderr": ('static char text[1 << 16]; for (int i = 0; i < 320; i++) write(2, text, sizeof text);' + OK, "AC", ""),
     "exit status 1": (OK + "return 1;", "RE", "exit status 1"),
     "abort": (OK + "fflush(0); abort();", "RE", "SIGABRT"),
     "division by zero": (OK + "volatile int zero = 0; if (!zero) raise(argc / zero + SIGFPE);", "RE", "SIGFPE"),
@@ -99,6 +105,37 @@ def test_a_java_array_may_fill_most_of_the_memory(place):
     assert report["verdict"] == "AC", report
 
 
+def test_java_may_use_file_channels(isolated):
+    require("javac")
+    assert isolated.run("a.java", JAVA, stdin="channel\n")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize("write", ["console.log(text)", "require('fs').writeSync(1, text)"])
+def test_node_loses_no_output_at_exit(place, write):
+    require("node")
+    source = (
+        f"const text = 'ok'.repeat(1 << 21); console.error(text); console.log('a'); {write}; process.exit(0)"
+    )
+    assert place.run("a.js", source, answer=f"a\n{'ok' * (1 << 21)}\n", tests=2)["score"] == 100
+
+
+# (source, part of the message)
+REFUSED = (
+    ("import multiprocessing.pool as m; m.ThreadPool(2)", "the sandbox refuses multiprocessing"),
+    ("import subprocess; subprocess.run('true')", "the sandbox refuses starting a process"),
+    ("import socket; socket.socket()", "the sandbox refuses the network"),
+    ("open('/tmp/scratch', 'w')", "the sandbox refuses writing outside the working folder"),
+    ("held = [open('/dev/null') for _ in range(300)]", "the sandbox refuses more than 256 open files"),
+    ("[open(str(n), 'w').close() for n in range(5000)]", "4096 files"),
+)
+
+
+@pytest.mark.parametrize(("source", "cause"), REFUSED)
+def test_what_is_refused_is_named(isolated, source, cause):
+    (case,) = isolated.run("a.py", source)["cases"]
+    assert cause in case["message"], case
+
+
 def test_a_refused_malloc_is_mle_and_not_the_crash_that_follows(isolated):
     report = isolated.run("a.c", c_program("volatile char *p = malloc(1L << 44); *p = 1;" + OK))
     assert report["verdict"] == "MLE"
@@ -122,9 +159,9 @@ def test_page_tables_count_as_memory(isolated):
     assert isolated.run("a.c", c_program(body + OK), "--memory-limit", "64")["verdict"] == "MLE"
 
 
-def test_a_spinning_program_is_tle_and_not_run_again(place):
+def test_a_spinning_program_is_tle(place):
     (case,) = place.run("a.c", c_program(SPIN), "--time-limit", "0.3")["cases"]
-    assert (case["verdict"], case["rerun"]) == ("TLE", False)
+    assert case["verdict"] == "TLE"
     assert case["cpu_ms"] > 300
 
 

@@ -1,0 +1,51 @@
+"""A test that stands in several groups runs once, so that it cannot pass in one and fail in another."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+
+from judge.grading.case import Examined
+from judge.model import Case, Problem
+
+
+@dataclass
+class _SharedTest:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    examined: Examined | None = None
+    max_score: object = None
+
+
+def sharing_runs(problem: Problem, examine: Callable[[Case], Examined]) -> Callable[[Case], Examined]:
+    """`examine`, for any number of threads, with one call for all the cases that are the same test."""
+    tests = _shared_tests(problem)
+
+    def examine_once(case: Case) -> Examined:
+        if (test := tests.get(case.name)) is None:
+            return examine(case)
+        with test.lock:
+            # A checker that gives points may have reckoned them from the maximum.
+            has_points = test.examined and test.examined.judgement.points is not None
+            if test.examined is None or (has_points and test.max_score != case.max_score):
+                test.examined, test.max_score = examine(case).without_output(), case.max_score
+            return test.examined
+
+    return examine_once
+
+
+def _shared_tests(problem: Problem) -> dict[str, _SharedTest]:
+    """By case name. Copies of a file are not one test, nor is a file that one group lists twice."""
+    groups = list(problem.secret.groups())
+    places: defaultdict[Hashable, dict[str, str]] = defaultdict(dict)
+    for group in groups if len(groups) > 1 else ():
+        for case in group.children:
+            if isinstance(case, Case):
+                places[_identity(case)].setdefault(group.name, case.name)
+    tests = ((_SharedTest(), names.values()) for names in places.values() if len(names) > 1)
+    return {name: test for test, names in tests for name in names}
+
+
+def _identity(case: Case) -> Hashable:
+    checker = case.checker.name, case.checker.args, case.checker.program and case.checker.program.name
+    files = id(case.input), id(case.answer), *case.files.items()
+    return files, case.limits, checker, case.args, case.interactor_args
