@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from judge.base.errors import ExitStatus, JudgeboxError
 from judge.base.streams import flush_stdout, guard_streams
-from judge.cli.repeats import StoreOnce, tell_overridden
+from judge.cli.repeats import StoreOnce
 
 
 def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequence[str] | None) -> int:
@@ -17,7 +17,6 @@ def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequenc
     guard_streams()
     try:
         args = _parser(name, summary, commands, arguments).parse_args(arguments)
-        tell_overridden(args)
         status = int(args.run(args))
         flush_stdout()
     except KeyboardInterrupt:

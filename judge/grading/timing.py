@@ -14,7 +14,7 @@ from judge.sandbox import Limit, RunResult, Sandbox, usable_cores
 
 CLOSE_CALL = 0.1
 """A run that ends within this share of the time limit, on either side, is repeated alone."""
-SLOW = 1.3
+SLOW = 1.5
 """A machine that takes this many times its usual CPU time is slow."""
 
 _LONG_RUN_MS = 200

@@ -29,6 +29,7 @@ _FROZEN_SECONDS = 0.25
 _PAUSED_STATES = (psutil.STATUS_STOPPED, psutil.STATUS_DISK_SLEEP)
 _STDERR_PART_BYTES = 1 << 14
 _LAST_READS = 16
+_MAX_WALL_STRETCH = 5
 _STACK_MARGIN_MIB = 64
 _RUSAGE_UNITS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
@@ -182,8 +183,15 @@ class _WatchedProcess:
         self._memory_kib = max(self._memory_kib, memory >> 10)
         if tasks > MAX_TASKS:
             return Limit.TASKS
-        is_late = time.monotonic() - self._started > self._command.limits.wall_limit
-        return self._limit_passed() or (Limit.WALL if is_late else None)
+        return self._limit_passed() or (Limit.WALL if self._is_out_of_wall_time() else None)
+
+    def _is_out_of_wall_time(self) -> bool:
+        """Waiting for a core is the machine's fault, so within reason it does not count."""
+        allowed = self._command.limits.wall_limit
+        excess = time.monotonic() - self._started - allowed
+        return excess > 0 and excess > min(
+            _waited_ms(self._child.pid) / 1000, (_MAX_WALL_STRETCH - 1) * allowed
+        )
 
     def _limit_passed(self) -> Limit | None:
         limits = self._command.limits

@@ -12,7 +12,7 @@ import time
 from judge.base.blob import digest_of
 from judge.base.cache import ValueCache
 
-_ROUNDS, _STEPS = 3, 5000
+_ROUNDS, _STEPS = 5, 3000
 # Samples are kept far apart, so that one slow hour does not become what is usual.
 _KEPT_SAMPLES, _SECONDS_APART = 31, 3600
 _FIRST_SAMPLES, _FIRST_SECONDS_APART = 9, 1

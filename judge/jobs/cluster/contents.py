@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -21,6 +22,7 @@ CACHE_DAYS = 1
 """On a worker's disk, from when it was last needed."""
 
 _COUNT = "chunks"
+_TOUCH_SECONDS = 3600
 
 
 def pack(value: object) -> tuple[str, dict[str, Blob]]:
@@ -69,7 +71,9 @@ def download(redis: Redis, digest: str) -> Blob:
     path = cache_folder("contents") / digest
     with locked(cache_folder("locks") / f"content-{digest[:2]}"):
         with suppress(FileNotFoundError):
-            os.utime(path)
+            # Not every time: to a job that is reading it, a touch looks like an edit.
+            if path.stat().st_mtime < time.time() - _TOUCH_SECONDS:
+                os.utime(path)
             if (content := Blob(path)).pin() == digest:
                 return content
         with replacing(path) as draft, draft.open("wb") as stream:

@@ -9,7 +9,7 @@ from importlib import import_module
 import pytest
 
 from judge.cli import options
-from tests.judge.contest.contests import RIGHT, SUM, Contest
+from tests.judge.contest.contests import RIGHT, Contest
 
 COMMANDS = [(tool, name) for tool in ("judge", "testgen") for name in import_module(f"{tool}.cli").COMMANDS]
 
@@ -32,14 +32,10 @@ def test_an_option_that_takes_one_name_refuses_a_second(tool, command, capsys):
             assert f"{flag}: given twice" in capsys.readouterr().err
 
 
-def test_a_second_number_is_used_and_told_of_unless_it_may_be_another_problems(tmp_path):
-    twice = ("--time-limit", 5, "--time-limit", 7)
-    one = Contest(tmp_path / "one", {"an.py": RIGHT})
-    assert (
-        "--time-limit: given twice with different values; only the last is used" in one.grade(*twice).stderr
-    )
-    two = Contest(tmp_path / "two", {"an/sum.py": RIGHT}, {"sum": SUM, "add": SUM})
-    assert "one serves all the problems" in two.grade(*twice, status=2).stderr
+def test_a_second_number_is_used_with_a_notice(tmp_path):
+    contest = Contest(tmp_path, {"an.py": RIGHT})
+    assert "the last is used, for every problem" in contest.grade("--time-limit", 7).stderr
+    assert "Limits: 7 s" in (contest.out / "students/an.html").read_text()
 
 
 def test_the_same_value_may_be_repeated(capsys):

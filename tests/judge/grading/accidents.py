@@ -134,7 +134,9 @@ def loaded(programs_for_each_core):
     spin = "import time\nend = time.time() + 300\nwhile time.time() < end: pass"
     with ExitStack() as stack:
         for _ in range(programs_for_each_core * len(os.sched_getaffinity(0))):
-            stack.callback(stack.enter_context(subprocess.Popen([sys.executable, "-S", "-c", spin])).kill)
+            # Linux may share the cores out by session.
+            program = subprocess.Popen([sys.executable, "-S", "-c", spin], start_new_session=True)
+            stack.callback(stack.enter_context(program).kill)
         yield
 
 

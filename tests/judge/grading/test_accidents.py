@@ -180,8 +180,8 @@ def test_a_tle_on_a_busy_machine_is_graded_again(tmp_path, tier):
     contest = Contest(tmp_path, {"an.py": "while True: pass\n"}, {"sum": ONE})
     command = contest.arguments("--time-limit", 0.2)
     with Grader(tmp_path, tier) as grader:
-        with accidents.loaded(1):
-            said = grader.run(*command, before="renice 3 $$")[1]
+        with accidents.loaded(3):
+            said = grader.run(*command)[1]
         (case,) = contest.report("an").cases
         assert (case.verdict, case.rerun, case.provisional) == (Verdict.TLE, True, True)
         assert "not final, as the machine was busy" in said

@@ -78,7 +78,8 @@ def assert_as_local(contest, *options, status=0):
     remote = results(contest), contest.rows()
     contest.out = contest.out.with_name("local")
     contest.grade("--time-limit", 20, "-j", 8, *options, status=status)
-    assert remote == (results(contest), contest.rows())
+    local = results(contest), contest.rows()
+    assert remote == local, (remote, local)
 
 
 def _unmeasured(report):
