@@ -10,8 +10,8 @@ from pathlib import Path
 
 from judge.base.archive import open_zip
 from judge.base.errors import InputError
-from judge.base.junk import is_ignored
 from judge.base.text import natural_key, one_line
+from judge.contest.litter import CLUTTER, is_clutter
 from judge.languages import detect_language
 
 MAX_DEPTH = 20
@@ -39,7 +39,7 @@ class Node:
 
     @property
     def is_clutter(self) -> bool:
-        return is_ignored(self.name)
+        return is_clutter(self.name)
 
     def leaves(self, folders: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], "Node"]]:
         """Each file, or folder that was not entered, with the names of the folders that lead to it."""
@@ -88,7 +88,7 @@ class _Walker:
     def source(self, path: Path, shown: str) -> tuple[Node, ...]:
         if not path.exists():
             raise InputError(f"{path}: no such folder or zip")
-        if not path.is_dir() and not zipfile.is_zipfile(path):
+        if not (path.is_dir() or path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
             raise InputError(f"{path}: neither a folder nor a zip (`judge run` judges a single solution)")
         root, notices = (path, ()) if path.is_dir() else open_zip(path, self.encoding, unwrap=False)
         self.notices.extend(notices)
@@ -107,7 +107,7 @@ class _Walker:
         name = self._name(entry, parent)
         node = Node(name, parent + name, entry.path)
         if node.is_clutter:
-            return replace(node, complaint="hidden, or made by the system")
+            return replace(node, complaint=CLUTTER)
         if entry.is_symlink():
             link = replace(node, complaint="a link, which is never followed")
             return replace(link, children=(), closed=True) if os.path.isdir(entry.path) else link
@@ -117,6 +117,8 @@ class _Walker:
             return replace(node, complaint="not a regular file")
         if archive := _ARCHIVE.fullmatch(name):
             return self._archive(replace(node, name=archive["stem"], children=()), depth)
+        if complaint := _size_complaint(entry):
+            node = replace(node, complaint=complaint)
         stem, extension = os.path.splitext(name)
         # Notepad adds `.txt` to the name that was typed, and Windows hides it.
         return replace(node, name=stem) if extension.lower() == ".txt" and detect_language(stem) else node
@@ -152,6 +154,13 @@ class _Walker:
 
 def as_closed(node: Node, complaint: str) -> Node:
     return replace(node, complaint=complaint, closed=True)
+
+
+def _size_complaint(entry: os.DirEntry[str]) -> str:
+    try:
+        return f"larger than {MAX_SOURCE_KIB} KiB" if entry.stat().st_size > MAX_SOURCE_KIB << 10 else ""
+    except OSError as error:
+        return f"cannot be read ({error.strerror})"
 
 
 def _check_size(path: str) -> None:

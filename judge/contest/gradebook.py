@@ -115,6 +115,12 @@ class Gradebook:
         return [*self.cohort.notices, *mixed, *in_grading]
 
     @property
+    def all_notices(self) -> list[str]:
+        """With those of the problems, which the terminal shows before grading."""
+        of_problems = (f"{each.id}: {notice}" for each in self.problems for notice in each.notices)
+        return list(dict.fromkeys((*of_problems, *self.notices)))
+
+    @property
     def exit_status(self) -> ExitStatus:
         statuses = {cell.status for _, _, cell in self.cells()}
         if Verdict.JE in statuses:
@@ -154,7 +160,9 @@ def _cell(book: Gradebook, schedule: Schedule, student: Student, problem: Proble
     if doubt := work.doubts.get(problem.id) or schedule.unreadable.get(place):
         return Cell(UNDECIDED, None, doubt)
     if (grading := schedule.gradings.get(place)) is None:
-        others = first_few([skipped.file for skipped in work.skipped])
+        others = first_few(
+            [skipped.file for skipped in sorted(work.skipped, key=lambda file: file.is_litter)]
+        )
         return Cell(MISSING, Fraction(0), f"{MISSING} (not graded: {others})" if others else MISSING)
     file = work.submissions[problem.id].main.shown
     if grading.result is None:
@@ -172,7 +180,10 @@ def _note(report: Report) -> str:
     if report.verdict is Verdict.JE:
         causes = (f"{case.name}: {case.message}" for case in report.cases if case.verdict is Verdict.JE)
         return f"JE, {one_line(report.message or next(causes, 'judge error')):.300}"
-    return "CE, does not compile" if report.verdict is Verdict.CE else ""
+    if report.verdict is not Verdict.CE:
+        return ""
+    is_forbidden = report.compile_log.startswith("this problem allows only")
+    return f"CE, {one_line(report.compile_log):.300}" if is_forbidden else "CE, does not compile"
 
 
 def _marks(problem: Problem, report: Report) -> tuple[Mark | None, ...]:

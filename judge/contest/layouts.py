@@ -9,9 +9,10 @@ from os.path import splitext
 from typing import NamedTuple
 
 from judge.contest.files import Located, Node, as_closed
-from judge.contest.levels import Levels, Place, is_work, stem_of
-from judge.contest.names import ProblemNames, fold, is_by_product
-from judge.contest.platforms import as_upload
+from judge.contest.levels import USUAL_STEMS, Levels, Place, is_work, stem_of
+from judge.contest.litter import is_by_product
+from judge.contest.names import ProblemNames, fold
+from judge.contest.platforms import CANVAS, Upload, as_upload
 from judge.contest.wording import first_few
 
 
@@ -49,7 +50,12 @@ def find_senders(
 ) -> Attribution:
     """`is_listed` tells whether a name is on the roster."""
     levels = Levels(problems, is_listed)
-    found = [(place, node, *_open(node, place, problems)) for place, node in levels.of_sources(sources)]
+    placed = list(levels.of_sources(sources))
+    uploads = {node: upload for _, node in placed if (upload := as_upload(node.name))}
+    if _only_resemble_canvas(uploads.values(), problems):
+        levels.notices.append(f"names such as {next(iter(uploads)).shown} are not taken for Canvas's")
+        uploads.clear()
+    found = [(place, node, *_open(node, uploads.get(node), place, problems)) for place, node in placed]
     known = {sender.key for _, node, sender, _ in found if is_work(node)}
     senders: dict[object, Sender] = {}
     strays = []
@@ -74,9 +80,21 @@ def take_label(wanted: str, taken: set[str]) -> str:
     return label
 
 
-def _open(node: Node, place: Place, problems: ProblemNames) -> tuple[Sender, Sequence[Node]]:
+def _only_resemble_canvas(uploads: Collection[Upload], problems: ProblemNames) -> bool:
+    """True of `lab1_3_2024001_ann.c` with `lab1_3_2024002_bob.c`: the files' names are the students'."""
+    stems = {fold(splitext(upload.file)[0]) for upload in uploads}
+    return (
+        all(upload.platform == CANVAS and re.search(r"\d", upload.name) for upload in uploads)
+        and 2 * len({upload.name for upload in uploads}) <= len(uploads) == len(stems) > 0
+        and not any(stem in USUAL_STEMS or problems.mentioned(stem) for stem in stems)
+    )
+
+
+def _open(
+    node: Node, upload: Upload | None, place: Place, problems: ProblemNames
+) -> tuple[Sender, Sequence[Node]]:
     """The sender that a node is named after, and what they sent under the names that they gave it."""
-    if upload := as_upload(node.name):
+    if upload:
         sender = Sender(upload.name, upload.number, upload.late, platform=upload.platform, place=place)
         if upload.is_typed:
             complaint = f"typed into {upload.platform}; save any program in it as a source file"
@@ -95,6 +113,7 @@ def _split(stem: str, place: Place, problems: ProblemNames) -> tuple[str, str] |
     if len(problems.ids) == 1 or problems.named(stem):
         return None
     by_folder = set(map(problems.named, place.folders)) - {None}
+    variant = None
     for mark in re.finditer("[_-]", stem):
         left, right = stem[: mark.start()].strip(), stem[mark.end() :].strip()
         for student, name in ((left, right), (right, left)):
@@ -102,7 +121,11 @@ def _split(stem: str, place: Place, problems: ProblemNames) -> tuple[str, str] |
             # In `A/Tran_Van_A.py`, the last letter is the student's.
             if student and problem and (not by_folder or (problem in by_folder and len(name) > 2)):
                 return student, name
-    return None
+        # `ann_sum_v2` is Ann's too, or her older `ann_sum` would count.
+        first = re.split("[ _-]", right)[0]
+        if left and len(first) > 2 and problems.named(first) and by_folder <= {problems.named(first)}:
+            variant = variant or (left, right)
+    return variant
 
 
 def _label(senders: Collection[Sender]) -> None:
@@ -118,8 +141,14 @@ def _lookalikes(senders: Collection[Sender]) -> Iterator[str]:
     """If they are one person, each of their rows lacks what the other has."""
     alike = defaultdict(list)
     for sender in senders:
-        alike[re.sub(r"[ _.-]| ?\(\d+\)$", "", fold(sender.name))].append(sender)
+        alike[_plain(sender.name)].append(sender)
     for group in alike.values():
         one_download = all(sender.platform for sender in group) and len({each.place for each in group}) == 1
         if len(group) > 1 and not one_download:
             yield f"{first_few([sender.label for sender in group])} are taken for different students"
+
+
+def _plain(name: str) -> tuple[str, ...]:
+    """The letters and numbers, without a copy's mark. `1-12` and `11-2` stay apart."""
+    parts = re.findall(r"\d+|\D+", re.sub(r" ?\(\d+\)$", "", fold(name)))
+    return tuple(filter(None, (re.sub("[ _.-]", "", part) for part in parts)))

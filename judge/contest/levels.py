@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from os.path import splitext
 
 from judge.contest.files import Node
-from judge.contest.names import ProblemNames, is_source
+from judge.contest.names import ProblemNames, is_foreign, is_source
 from judge.contest.platforms import as_upload
 from judge.contest.wording import first_few
 
 USUAL_STEMS = {"main", "sol", "solution"}
 _ROOM = re.compile(
     r"(?:room|class|section|phòng|lớp|sala|aula|salle|raum)[ _-]*(?:\d+[a-z]?\d*|(?<=[ _-])[a-z]\d*)"
-    r"|[第初高一二三四五六七八九十年级号\d()（）]*(?:考场|机房|班)\d*",
+    r"|[第初高一二三四五六七八九十年级号\d()（）]*(?:考场|机房|班)\d*"
+    r"|late(?:[ _-]submissions)?|resubmissions|补交",
     re.IGNORECASE,
 )
 # What students call the folders within their own.
@@ -65,8 +66,10 @@ class Levels:
 
     def _descend(self, parent: Node, place: Place) -> Iterator[tuple[Place, Node]]:
         work = _work_in(parent)
-        wraps = self._are_wrappers(work)
-        entered = {node.path for node in (work if wraps else self._rooms_among(work))}
+        # The grader's own `marks.ipynb` may lie beside the wrapping folder.
+        outer = [node for node in work if not is_foreign(node.name) or as_upload(node.name)]
+        wraps = bool(outer) and self._are_wrappers(outer)
+        entered = {node.path for node in (outer if wraps else self._rooms_among(work))}
         for node in parent.children or ():
             if node.path in entered:
                 yield from self._descend(node, place.inside(node, is_room=not wraps))

@@ -1,68 +1,27 @@
 """Which of a student's files answers which problem. Every other file is listed with its reason."""
 
-import os
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from os.path import splitext
-from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.errors import InputError
 from judge.contest.files import MAX_SOURCE_KIB, Located, Node
-from judge.contest.names import ProblemNames, is_by_product, is_source, without_copy_mark
+from judge.contest.litter import is_by_product
+from judge.contest.names import ProblemNames, is_document, is_source, without_copy_mark
+from judge.contest.work import NO_SOURCE, Skipped, Submission, Work, why_ungradable
 from judge.languages import detect_language, get_language
-from judge.languages.loading import Loader, listed_place
-from judge.model import Program
 
 MAX_RIVALS = 50
-
-
-class Skipped(NamedTuple):
-    file: str
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Submission:
-    main: Node
-    language: str
-    others: Mapping[str, Node] = field(default_factory=dict)
-    """The files that it uses, by their path from its folder."""
-    encoding: str | None = None
-    notices: tuple[str, ...] = ()
-
-    def load(self, solutions: Collection[str] = ()) -> Program:
-        place = listed_place({name: Path(node.path) for name, node in self.others.items()})
-        loader = Loader([place] if self.others else [], encoding=self.encoding, solutions=solutions)
-        return loader.load(Path(self.main.path), self.language, name=self.main.name)
-
-
-@dataclass
-class Work:
-    """What one student sent."""
-
-    submissions: dict[str, Submission] = field(default_factory=dict)
-    """By problem id."""
-    doubts: dict[str, str] = field(default_factory=dict)
-    """By problem id, why the grader must look before there can be a score."""
-    skipped: list[Skipped] = field(default_factory=list)
-    unplaced: list[Node] = field(default_factory=list)
-    """The files that may be an answer, but do not say to what."""
-
-    def doubt_missing(self, problems: Iterable[str], reason: str) -> None:
-        """Keep those of the problems that have no submission from scoring 0."""
-        for problem in problems:
-            if problem not in self.submissions:
-                self.doubts.setdefault(problem, reason)
 
 
 class Tie(IntEnum):
     """What ties a file to a problem, from the weakest."""
 
     NO_SOURCE = 0
-    """It is named for the problem, and is something like a document."""
+    """It is something like a document, and its name or folder says the problem."""
     GUESS = 1
     """There is no other problem, or its name mentions this one."""
     FOLDER = 2
@@ -97,16 +56,15 @@ class Matcher:
                 if (taken := self._languages.setdefault(extension, language.id)) != language.id:
                     raise InputError(f"--language {language.id}: {extension} already stands for {taken}")
 
-    def match(self, files: Sequence[Located], owner: str = "") -> Work:
-        """Match the files of the student called `owner`."""
+    def match(self, files: Sequence[Located]) -> Work:
+        """Match one student's files."""
         work = Work()
-        complaints = {node: _complaint(node) for _, node in files}
-        usable = [(folders, node) for folders, node in files if not complaints[node]]
-        reasons = {node: complaint or _language_complaint(node) for node, complaint in complaints.items()}
+        usable = [(folders, node) for folders, node in files if not node.complaint]
+        reasons = {node: why_ungradable(node) for _, node in files}
         claims: dict[str, list[_Claim]] = defaultdict(list)
         unplaced = []
         for folders, node in files:
-            problems, tie = self._tie(folders, node, owner)
+            problems, tie = self._tie(folders, node)
             if len(problems) == 1:
                 stem = splitext(node.name)[0]
                 is_variant = self.problems.mentioned(stem) in problems and self.problems.is_attempt(stem)
@@ -133,20 +91,23 @@ class Matcher:
                 work.doubt_missing(problems, f"{node.shown}: {reasons[node]}")
             else:
                 work.unplaced.append(node)
+        if not (claims or unplaced):
+            work.unplaced = [
+                node for node in reasons if is_document(node.name) and reasons[node] == NO_SOURCE
+            ]
         work.skipped = [Skipped(node.shown, reason) for node, reason in reasons.items() if node not in used]
         return work
 
-    def _tie(self, folders: tuple[str, ...], node: Node, owner: str) -> tuple[Sequence[str], Tie]:
+    def _tie(self, folders: tuple[str, ...], node: Node) -> tuple[Sequence[str], Tie]:
         """The problems that a file may be meant for, and how surely."""
-        if node.is_clutter or is_by_product(node.name):
+        if node.is_clutter or (is_by_product(node.name) and not node.closed):
             return (), Tie.NO_SOURCE
         names, stem = self.problems, splitext(node.name)[0]
         by_folder = next(filter(None, map(names.named, reversed(folders))), None)
         if not (node.closed or is_source(node.name)):
-            if problem := names.named(stem):
-                return [problem], Tie.NO_SOURCE
-            possible = [by_folder] if by_folder else names.ids
-            return possible if stem == owner else (), Tie.NO_SOURCE
+            hinted = (by_folder or names.mentioned(stem)) if is_document(node.name) else None
+            problem = names.named(stem) or hinted
+            return [problem] if problem else (), Tie.NO_SOURCE
         if by_file := names.named(node.name):
             return list(dict.fromkeys((by_file, by_folder or by_file))), Tie.NAME
         if by_folder:
@@ -224,17 +185,3 @@ def _renamed_copies(files: Mapping[str, Node], main: Node) -> dict[str, list[Nod
         if "/" not in name and original not in files and original != main.name:
             copies[original].append(node)
     return copies
-
-
-def _complaint(node: Node) -> str:
-    if not node.complaint and os.lstat(node.path).st_size > MAX_SOURCE_KIB << 10:
-        return f"larger than {MAX_SOURCE_KIB} KiB"
-    return node.complaint
-
-
-def _language_complaint(node: Node) -> str:
-    if detect_language(node.name):
-        return ""
-    if is_source(node.name):
-        return "in a language that judgebox lacks; languages.toml can add it"
-    return "not a source file in a known language"

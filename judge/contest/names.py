@@ -16,7 +16,9 @@ _OTHER_SOURCES = re.compile(
     r"|php|pl|py2|pyw|r|rb|rkt|sb[23]|scala|scm|swift|ts|vb|zig)(?:\.txt)?$",
     re.IGNORECASE,
 )
-_BY_PRODUCTS = re.compile(r"\.(?:in|inp|out|ans|ok|exe|o|obj|class|pyc|ppu)$", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"(?!.*(?:notes|report|statement|problem\.)).*\.(?:txt|docx?|odt|rtf|pdf)", re.IGNORECASE
+)
 # Beside the problem's name, these words mark a tool or a discarded attempt, as in `sum_brute.cpp`.
 _NO_ATTEMPT = re.compile(
     r"(?<![a-z])(?:tests?|brute|bf|naive|gen|generator|check|checker|stress|template|starter|old|bak|backup)"
@@ -31,9 +33,14 @@ def is_source(name: str) -> bool:
     return bool(detect_language(name) or _OTHER_SOURCES.search(name))
 
 
-def is_by_product(name: str) -> bool:
-    """Test data, or what a compiler made."""
-    return bool(_BY_PRODUCTS.search(name))
+def is_foreign(name: str) -> bool:
+    """Whether it is a source in a language that judgebox lacks."""
+    return is_source(name) and not detect_language(name)
+
+
+def is_document(name: str) -> bool:
+    """Whether a program may have been pasted into it: its name does not say that it is something else."""
+    return bool(_DOCUMENT.fullmatch(name))
 
 
 def without_copy_mark(stem: str) -> str:

@@ -10,11 +10,16 @@ from judge.base.errors import InputError
 from judge.base.text import natural_key
 from judge.contest.enrolment import Enrolment, RosterIndex, enrol
 from judge.contest.files import Node, read_sources
-from judge.contest.layouts import find_senders, take_label
+from judge.contest.layouts import Sender, find_senders, take_label
 from judge.contest.levels import USUAL_STEMS, is_work, stem_of
-from judge.contest.matching import Matcher, Skipped, Work
-from judge.contest.names import without_copy_mark
+from judge.contest.matching import Matcher
+from judge.contest.misplaced import find_misplaced
+from judge.contest.names import ProblemNames, is_source, without_copy_mark
 from judge.contest.roster import Person, read_roster
+from judge.contest.work import NO_SOURCE, Skipped, Work, why_ungradable
+
+# It names nobody, as the student's page shows it.
+_FILED_ELSEWHERE = "work that is filed under another row may belong to this one"
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,16 @@ class Cohort:
         """Every file that is not graded."""
         return [*(file for student in self.students for file in student.work.skipped), *self.strays]
 
+    def worth_a_look(self, problem_count: int) -> list[Skipped]:
+        """The skipped files that could change a score. A report beside a full set of answers could not."""
+        own = (
+            file
+            for student in self.students
+            for file in student.work.skipped
+            if file.reason != NO_SOURCE or len(student.work.submissions) < problem_count
+        )
+        return [file for file in (*own, *self.strays) if not file.is_litter]
+
     def require_work(self, paths: Sequence[Path]) -> None:
         """Nothing but zeros comes from a wrong path or name, and must not replace a good gradebook."""
         if not self.has_work:
@@ -70,7 +85,7 @@ def find_students(
         enrolment = enrol(layout.senders, listed.people, may_be_garbled=bool(notices))
         notices += listed.notices
     students = [
-        Student(each.label, matcher.match(each.files, each.name), enrolment.people.get(each.label), each.late)
+        Student(each.label, matcher.match(each.files), enrolment.people.get(each.label), each.late)
         for each in layout.senders
     ]
     has_work = any(student.work.submissions or student.work.doubts for student in students)
@@ -78,6 +93,7 @@ def find_students(
     students += _absentees(enrolment, {student.label for student in students})
     _doubt_disputed(students, enrolment)
     students.sort(key=lambda student: natural_key(student.label))
+    notices += _doubt_misplaced(students, layout.senders, matcher.problems)
     notices += (*_empty(sources), *layout.notices, *enrolment.notices)
     notices += (
         notice for each in students for sent in each.work.submissions.values() for notice in sent.notices
@@ -108,7 +124,8 @@ def _doubt_unplaced(works: Sequence[Work], problems: Sequence[str]) -> None:
             name = _plain_stem(node)
             enough = min(holders[name] / 2, 5)
             possible = (problem for problem in problems if answered[name, problem] < enough)
-            work.doubt_missing(possible, f"{node.shown} may be meant for it; rename it, or give --as")
+            advice = "rename it, or give --as" if is_source(node.name) else "save its program, or remove it"
+            work.doubt_missing(possible, f"{node.shown} may be meant for it; {advice}")
 
 
 def _plain_stem(node: Node) -> str:
@@ -121,9 +138,18 @@ def _doubt_disputed(students: Sequence[Student], enrolment: Enrolment) -> None:
     sent = {label: [*work.submissions, *work.doubts] for label, work in works.items()}
     for student in students:
         for label in enrolment.disputes.get(student.person, ()) if student.person else ():
-            # It names nobody, as the student's page shows it.
-            reason = "work that is filed under another row may belong to this one"
-            student.work.doubts.update(dict.fromkeys(sent[label], reason))
+            student.work.doubts.update(dict.fromkeys(sent[label], _FILED_ELSEWHERE))
+
+
+def _doubt_misplaced(
+    students: Sequence[Student], senders: Sequence[Sender], problems: ProblemNames
+) -> Iterator[str]:
+    """What lies under a student's name within another's folder keeps them from scoring 0 as missing."""
+    by_label = {student.label: student for student in students}
+    people = {label: student.person or Person(label) for label, student in by_label.items()}
+    for host, name, label in find_misplaced(senders, people, problems):
+        by_label[label].work.doubt_missing(problems.ids, _FILED_ELSEWHERE)
+        yield f"{name} lies among the files of {host}; if it is the work of the student {label}, move it out"
 
 
 def _absentees(enrolment: Enrolment, taken: set[str]) -> Iterator[Student]:
@@ -135,6 +161,5 @@ def _absentees(enrolment: Enrolment, taken: set[str]) -> Iterator[Student]:
 
 
 def _stray(node: Node) -> Skipped:
-    return Skipped(
-        node.shown, node.complaint or "not a source file in a known language, and in no student's folder"
-    )
+    reason = why_ungradable(node)
+    return Skipped(node.shown, f"{reason}, and in no student's folder" if reason == NO_SOURCE else reason)

@@ -50,10 +50,7 @@ def write_index(path: Path, book: Gradebook, pages: Mapping[str, str]) -> None:
     }
     text = _template("index.html").render(
         book=book,
-        notices=[
-            *(f"{each.id}: {notice}" for each in book.problems for notice in each.notices),
-            *book.notices,
-        ],
+        notices=book.all_notices,
         data=data,
         bands=ranking.distribution(book),
         pass_rates={problem.id: ranking.pass_rates(book, problem) for problem in book.problems},

@@ -67,6 +67,11 @@ def write_xlsx(path: Path, table: Sequence[Sequence[Value]], book: Gradebook, sc
             elif value:
                 _write_text(sheet, line, column, value, styles["text"])
     _add_tests(workbook, book, styles)
+    if notices := book.all_notices:
+        sheet = _add_sheet(workbook, "notices", ["notice"], len(notices), styles)
+        sheet.set_column(0, 0, 160)
+        for line, notice in enumerate(notices, 1):
+            _write_text(sheet, line, 0, notice, styles["text"])
     try:
         workbook.close()
     except FileCreateError as error:

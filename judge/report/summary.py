@@ -79,7 +79,10 @@ def changes(changed: Sequence[Change]) -> str:
 
 def tell_findings(book: Gradebook, folder: Path) -> None:
     """What the grader should look at, with the gravest last, where it stays on the screen."""
-    _tell_some((f"not graded: {file}: {reason}" for file, reason in book.cohort.skipped), "not-graded.csv")
+    notable = book.cohort.worth_a_look(len(book.problems))
+    if harmless := len(book.cohort.skipped) - len(notable):
+        tell(f"{count_of(harmless, 'other file')} not needed: see not-graded.csv")
+    _tell_some((f"not graded: {file}: {reason}" for file, reason in notable), "not-graded.csv")
     print_notices(_first_of(book.notices, "index.html"))
     if twins := identical_sources(book):
         tell(f"{count_of(len(twins), 'group')} of identical sources: see index.html")

@@ -56,6 +56,7 @@ def test_the_workbook_keeps_names_as_text_and_scores_as_numbers(graded):
     assert [cell.value for cell in tests[4]] == ["<b>x<b>", "CE", "CE", "missing"]
     assert [cell.value for cell in tests[5]] == ["=1+1", 50, 0, "missing"]
     assert "WA" in tests["C5"].number_format
+    assert "=1+1 is not on the roster" in [cell.value for cell in workbook["notices"]["A"]]
 
 
 def test_the_terminal_shows_the_ranking_and_what_was_left_out(graded):
@@ -113,6 +114,23 @@ def test_an_ambiguous_submission_is_no_zero(tmp_path):
     contest = Contest(tmp_path, {"an.py": RIGHT, "bo/sum.py": RIGHT, "bo/sum (1).py": HALF})
     assert "NO SCORE for 1 submission" in contest.grade(status=1).stderr
     assert contest.totals() == {"an": "100", "bo": ""}
+
+
+def test_litter_is_counted_but_not_warned_of(tmp_path):
+    litter = dict.fromkeys(["an/sum", "an/sum.exe", "an/.idea/a.xml", "README.md"], "")
+    contest = Contest(tmp_path, {"an/sum.py": RIGHT, **litter, "an/essay.pdf": "x" * (2 << 20)})
+    said = contest.grade().stderr
+    assert "5 other files" in said
+    assert "not graded:" not in said
+    assert openpyxl.load_workbook(contest.out / "gradebook.xlsx").sheetnames == ["gradebook", "by test"]
+
+
+def test_the_note_names_a_language_that_the_problem_forbids(tmp_path):
+    config = "problem_format_version: 2023-07-draft\nname: Sum\nlanguages: [c]\n"
+    package = {"problem.yaml": config, **{f"data/secret/{name}": text for name, text in SUM.items()}}
+    contest = Contest(tmp_path, {"an.py": RIGHT}, {"sum": package})
+    contest.grade()
+    assert contest.rows()["an"]["notes"] == "sum: CE, this problem allows only c, not python3"
 
 
 def test_several_sources_and_files_for_each_problem(tmp_path):

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import unicodedata
 import zipfile
 
@@ -7,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.base.errors import InputError
+from judge.contest.litter import BY_PRODUCT
 from judge.contest.matching import Matcher
 from judge.contest.students import find_students
-from tests.support import write_tree
+from tests.support import require, write_tree
 
 
 def find(path, problems="sum", **options):
@@ -187,7 +190,7 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
     assert dict(cohort.skipped) == {
         "an/sum/brute.cpp": "sum.cpp was graded for sum instead",
         "an/sum/max.cpp": "named for max, but in the folder of sum",
-        "an/sum/sum.in": "not a source file in a known language",
+        "an/sum/sum.in": BY_PRODUCT,
         "bo/max.c": "larger than 1024 KiB",
         "bo/max.py": "not a regular file",
         "bo/sum": "a link, which is never followed",
@@ -226,6 +229,12 @@ def fates(cohort):
         ("sum.c sum.sh sum.pdf", {"sum": "sum.c"}),
         ("sum/main.c sum/sum.txt", {"sum": "main.c"}),
         ("sum.in sum.out sum.exe notes.txt .sum.c", {}),
+        ("homework.docx", {"sum": None, "max": None}),
+        ("sum.c max/code.txt", {"sum": "sum.c", "max": None}),
+        ("sum.c max_final.txt", {"sum": "sum.c", "max": None}),
+        ("sum.c an.txt max/README.txt max/input1.txt max.cbp", {"sum": "sum.c"}),
+        ("sum.py venv/lib/max.py tempCodeRunnerFile.py node_modules/a/sum.js", {"sum": "sum.py"}),
+        ("sum/main.c sum/cmake-build-debug/id.c sum/src/module-info.java", {"sum": "main.c"}),
     ],
 )
 def test_what_may_be_an_answer_never_scores_as_missing(tmp_path, files, expected):
@@ -248,6 +257,29 @@ def test_work_that_cannot_be_graded_keeps_its_student_in_the_list(tmp_path):
     (tmp_path / "class/fay").symlink_to(tmp_path / "home")
     cohort = find_students(tmp_path / "class", Matcher(["sum"]), roster=tmp_path / "roster.csv")
     assert fates(cohort) == {name: {"sum": None} for name in ("an", "bo", "Di", "ed", "fay", "leecy")}
+
+
+def test_a_file_that_cannot_be_examined_costs_only_its_own_cell(tmp_path):
+    tree(tmp_path, "an/sum.c", "bo/sum.c")
+    (tmp_path / "an").chmod(0o444)
+    command = [sys.executable, "-m", "judge", "grade", "csp202406c", "--submissions", tmp_path, "--dry-run"]
+    if os.getuid() == 0:
+        require("setpriv")
+        command = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search", *command]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    (tmp_path / "an").chmod(0o755)
+    assert done.returncode == 1, done.stderr
+    assert "(an/sum.c: cannot be read (Permission denied))" in done.stdout
+
+
+def test_a_second_attempt_in_a_flat_folder_is_its_students(tmp_path):
+    tree(tmp_path, "an_sum.c", "an_sum_v2.c", "bo_max.c")
+    assert fates(find(tmp_path, "sum max")) == {"an": {"sum": None}, "bo": {"max": "max.c"}}
+
+
+def test_a_download_that_was_cut_short_is_called_damaged(tmp_path):
+    with pytest.raises(InputError, match="damaged"):
+        find(write_tree(tmp_path, {"all.zip": "PK"}) / "all.zip")
 
 
 def test_the_answer_to_a_problem_that_is_not_graded_raises_no_doubt(tmp_path):
