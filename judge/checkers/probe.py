@@ -51,6 +51,7 @@ class _Reply(NamedTuple):
     verdict: Verdict
     """AC only for full marks."""
     status: int | None
+    stdout: bytes
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class _Probe:
         judgement = read_judgement(case.checker, case, run)
         is_partial = judgement.share not in (None, 1) or judgement.points not in (None, case.max_score)
         verdict = Verdict.WA if judgement.verdict is not Verdict.JE and is_partial else judgement.verdict
-        return _Reply(verdict, run.exit_code)
+        return _Reply(verdict, run.exit_code, run.stdout.read(1000))
 
     @cached_property
     def to_jury(self) -> _Reply:
@@ -90,7 +91,7 @@ class _Probe:
         return all(reply.verdict is Verdict.AC for reply in self.to_nonsense)
 
     def blames_jury(self) -> bool:
-        return all(reply == (Verdict.JE, TESTLIB_FAIL) for reply in self.to_nonsense)
+        return all(reply[:2] == (Verdict.JE, TESTLIB_FAIL) for reply in self.to_nonsense)
 
     def rejects_jury(self) -> bool:
         """An empty answer file claims nothing, and a run that was cut short proves nothing."""
@@ -100,6 +101,11 @@ class _Probe:
 
     def accepts_altered(self) -> bool:
         return self.to_altered.verdict is Verdict.AC
+
+    def hides_verdict(self) -> bool:
+        """It rejects nothing at all, or merely prints something else, such as "WA", for a wrong output."""
+        rejects = any(reply.verdict is Verdict.WA for reply in self.to_nonsense)
+        return self.accepts_altered() and (not rejects or self.to_altered.stdout != self.to_jury.stdout)
 
     def fits(self, convention: str) -> bool:
         """Whether the checker judges the known outputs rightly when it is called in that way."""
@@ -126,6 +132,7 @@ _SYMPTOMS = (
     # These may be sound: an answer file can be a mere hint to the checker, and a problem have many answers.
     _Symptom(_Probe.rejects_jury, "does not accept the jury's own answer in full", _OTHERS, Verdict.WA),
     _Symptom(_Probe.blames_jury, "blames the jury's answer for a wrong output", _OTHERS, None),
+    _Symptom(_Probe.hides_verdict, "accepts an answer that was changed", _SCORING, Verdict.AC),
     _Symptom(_Probe.accepts_altered, "accepts a wrong output", _SCORING, None),
 )
 
@@ -136,9 +143,6 @@ class _Findings:
 
     known: list[tuple[Checker, str | Doubt | None]] = field(default_factory=list)
     lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def has(self, checker: Checker) -> bool:
-        return any(each == checker for each, _ in self.known)
 
 
 _BY_PROBLEM: dict[int, _Findings] = {}
@@ -157,7 +161,7 @@ def probe_checker(problem: Problem, case: Case, sandbox: Sandbox) -> Doubt | Non
         weakref.finalize(problem, _BY_PROBLEM.pop, id(problem), None)
     findings = _BY_PROBLEM.setdefault(id(problem), _Findings())
     with nullcontext() if sandbox.is_alone else findings.lock:
-        if not findings.has(case.checker):
+        if all(checker != case.checker for checker, _ in findings.known):
             findings.known.append((case.checker, _examine(problem, case, sandbox)))
     finding = next(found for checker, found in findings.known if checker == case.checker)
     if isinstance(finding, str):

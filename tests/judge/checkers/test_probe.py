@@ -69,6 +69,20 @@ def test_a_checker_that_accepts_all_is_refused_unless_the_user_insists(checked_b
     assert (report.score, report.notices) == (100, ())
 
 
+@pytest.mark.parametrize(
+    "on_nonsense", ["int(text(2)[0])", "if len(text(2)) != 1: sys.exit(1)"], ids=["crashes", "rejects"]
+)
+def test_a_checker_that_only_prints_its_verdict_accepts_with_a_notice(checked_by, sandbox, on_nonsense):
+    problem = checked_by(f"{on_nonsense}\nprint('AC' if text(2) == text(3) else 'WA')", files=pairs("t/1"))
+    (notice,) = graded(problem, WRONG, sandbox).notices
+    assert "accepts an answer that was changed" in notice
+
+
+def test_a_problem_may_have_so_many_answers_that_a_changed_one_is_right(checked_by, sandbox):
+    report = graded(checked_by("sys.exit(len(text(2)) != 1)", files=pairs("t/1")), WRONG, sandbox)
+    assert (report.score, report.notices) == (100, ())
+
+
 def test_naming_the_checker_among_the_tests_ends_the_notice_about_it(tmp_path, sandbox):
     write(tmp_path, {**pairs("1"), "checker.py": PRELUDE + CHECKERS["testlib"]})
     assert "checker.py" in open_problem(tmp_path, sandbox).notices[0]
