@@ -85,7 +85,7 @@ def _kind_of(path: Path) -> str:
 
 def _has_code_page(folder: Path, kind: str) -> bool:
     cleaned = (read_clean(path) for path in _regular_files(folder) if _kind_of(path) == kind)
-    return any(each.may_be_code_page and not is_utf8(each.content.chunks()) for each in cleaned)
+    return any(may_be_one and not is_utf8(content.chunks()) for content, _, may_be_one in cleaned)
 
 
 def _regular_files(folder: Path) -> Iterator[Path]:

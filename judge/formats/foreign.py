@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-CHECKER_ADVICE = "is used only if --checker names it"
-"""Ends the notice about a checker or an interactor that lies among plain tests."""
 _HEAD_BYTES = 64 << 10
 
 
@@ -53,6 +51,8 @@ CONFIGS = (
         r"|(subtasks?|scores?|scoring|points|limits|time_?limit)(\.(ya?ml|json|toml|ini|cfg|txt|csv))?",
     ),
 )
+HIDDEN_CONFIGS = (".timelimit",)
+"""Those that a listing passes over."""
 _ANY_NAME = re.compile("|".join(config.name for config in CONFIGS), re.IGNORECASE)
 
 
@@ -69,7 +69,7 @@ def config_at(path: Path) -> Config | None:
     return next((config for config in named if re.search(config.content, head)), None)
 
 
-def configs_in(folder: Path) -> dict[str, Config]:
+def _configs_in(folder: Path) -> dict[str, Config]:
     """By file name."""
     try:
         return configs_among(folder, os.listdir(folder))
@@ -78,7 +78,8 @@ def configs_in(folder: Path) -> dict[str, Config]:
 
 
 def configs_among(folder: Path, paths: Iterable[str]) -> dict[str, Config]:
-    named = (path for path in paths if _ANY_NAME.fullmatch(path.rpartition("/")[2]))
+    rest = (path for path in paths if not path.endswith((".in", ".ans", ".out")))  # only for speed
+    named = (path for path in rest if _ANY_NAME.fullmatch(path.rpartition("/")[2]))
     return {path: config for path in named if (config := config_at(folder / path))}
 
 
@@ -89,6 +90,6 @@ def configs_above(folder: Path) -> dict[str, Config]:
         "../" * steps + name: config
         for steps, tests in enumerate((inner, inner.parent), 1)
         if any(tests.name in config.test_folders for config in CONFIGS)
-        for name, config in configs_in(tests.parent).items()
+        for name, config in _configs_in(tests.parent).items()
         if tests.name in config.test_folders
     }

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from judge.base.blob import Blob
 from judge.base.cache import cache_folder, evict_unused
@@ -20,14 +19,8 @@ _ENCODINGS = (
     (re.compile(rb"(?:[\t\r -~]\0)++\n\0"), "utf-16-le"),
     (re.compile(rb"(?:\0[\t\r -~])++\0\n"), "utf-16-be"),
 )
+_PLAIN_LINES = re.compile(rb"[\t\n -~]*+(?<![^\n])")
 _LINE_END = re.compile(rb"\r\r?\n")
-
-
-class Cleaned(NamedTuple):
-    content: Blob
-    changed: bool = False
-    may_be_code_page: bool = False
-    """False for what was seen to be ASCII or binary, which then need not be read again."""
 
 
 def clean_file(path: Path | str) -> tuple[Blob, bool]:
@@ -35,11 +28,11 @@ def clean_file(path: Path | str) -> tuple[Blob, bool]:
 
     The file itself is never changed. One that holds NUL bytes is binary, and is used as it is.
     """
-    cleaned = read_clean(path)
-    return cleaned.content, cleaned.changed
+    return read_clean(path)[:2]
 
 
-def read_clean(path: Path | str) -> Cleaned:
+def read_clean(path: Path | str) -> tuple[Blob, bool, bool]:
+    """As `clean_file`; and whether it may be in a code page, which ASCII and binary files are not."""
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     try:
         head = os.read(descriptor, _HELD_BYTES + 1)
@@ -48,14 +41,16 @@ def read_clean(path: Path | str) -> Cleaned:
     finally:
         os.close(descriptor)
     is_tiny = len(head) <= _HELD_BYTES
+    if is_tiny and _PLAIN_LINES.fullmatch(head):  # The usual case, made quick for thousands of tests.
+        return Blob(head), False, False
     original = Blob(head if is_tiny else Path(path))
-    is_clean, is_ascii = _survey(head, [head] if is_tiny else original.chunks())
+    is_clean, is_ascii = _survey(head, original.chunks())
     if is_clean:
-        return Cleaned(original, may_be_code_page=not is_ascii)
+        return original, False, not is_ascii
     try:
-        return Cleaned(_kept(_cleaned(original, head), is_tiny), changed=True, may_be_code_page=True)
+        return _kept(_cleaned(original, head), is_tiny), True, True
     except (UnicodeError, _BinaryFileError):
-        return Cleaned(original)
+        return original, False, False
 
 
 def as_utf8(content: Blob, encoding: str) -> Blob:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.base.errors import InputError
 from judge.checkers import BUILT_IN, check_arguments
-from judge.formats.foreign import CHECKER_ADVICE
+from judge.formats.unused_programs import CHECKER, INTERACTOR
 from judge.model import (
     Batch,
     Checker,
@@ -43,6 +43,8 @@ _TRANSCRIPT_CHECKER = Checker("tokens", ("case_sensitive",))
 def apply_overrides(problem: Problem, overrides: Overrides) -> Problem:
     if overrides.time_limit or overrides.memory_limit or overrides.time_scale != 1:
         problem = map_limits(problem, lambda limits: _changed_limits(limits, overrides))
+        notices = (notice for notice in problem.notices if not _asks_for_given_limits(notice, overrides))
+        problem = replace(problem, notices=tuple(notices))
     if overrides.time_limit:
         problem = replace(problem, infer_time_limit=False)
     if overrides.checker is not None:
@@ -50,6 +52,12 @@ def apply_overrides(problem: Problem, overrides: Overrides) -> Problem:
     if overrides.file_io is not None:
         problem = _with_file_io(problem, overrides.file_io)
     return problem
+
+
+def _asks_for_given_limits(notice: str, overrides: Overrides) -> bool:
+    given = {"--time-limit": overrides.time_limit, "--memory-limit": overrides.memory_limit}
+    asked = [value for option, value in given.items() if option in notice]
+    return bool(asked) and all(asked)
 
 
 def _changed_limits(limits: Limits, overrides: Overrides) -> Limits:
@@ -70,7 +78,7 @@ def _with_checker(problem: Problem, spec: str, encoding: str | None) -> Problem:
             f"{problem.id} needs its own validator to talk to, so --checker {spec} cannot judge it"
         )
     if tool.program:
-        heeded = f"{'an interactor' if isinstance(tool, Interactor) else 'a checker'}, and {CHECKER_ADVICE}"
+        heeded = INTERACTOR if isinstance(tool, Interactor) else CHECKER
         notices = (notice for notice in problem.notices if not notice.endswith(heeded))
         problem = replace(problem, notices=(*notices, *tool.program.notices))
     if isinstance(tool, Interactor):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -16,7 +17,7 @@ from judge.formats.dmoj.matching import match_cases
 from judge.formats.dmoj.schemas import INIT, REFUSED
 from judge.formats.materials import FolderMaterials
 from judge.formats.tree import Tree, exact
-from judge.formats.unnamed_checkers import note_unnamed_checker
+from judge.formats.unused_programs import CHECKER, program_notices
 from judge.model import (
     TOOL_LIMITS,
     Aggregation,
@@ -49,7 +50,7 @@ def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Probl
     _note_missing_limits(package)
     programs = package.checkers.programs
     if not programs:
-        note_unnamed_checker(tree, tree.root)
+        tree.notice(*program_notices(os.listdir(tree.root), [CHECKER]))
     problem = Problem(
         id=problem_id,
         title=str(config.get("name", problem_id)),

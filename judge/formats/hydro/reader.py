@@ -1,6 +1,7 @@
 """From config.yaml to a Problem."""
 
 import math
+import os
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -16,7 +17,7 @@ from judge.formats.hydro.subtasks import Entry, find_subtasks, in_order, share_o
 from judge.formats.materials import FolderMaterials
 from judge.formats.programs import read_tool
 from judge.formats.tree import Tree, exact
-from judge.formats.unnamed_checkers import note_unnamed_checker
+from judge.formats.unused_programs import CHECKER, program_notices
 from judge.model import (
     Aggregation,
     Batch,
@@ -149,7 +150,7 @@ class _HydroPackage:
         kind = "testlib" if self.interactive else self.config.get("checker_type", "default")
         if kind in BUILT_IN_CHECKERS:
             if "checker" not in self.config:
-                note_unnamed_checker(self.tree, self._folder)
+                self.tree.notice(*program_notices(os.listdir(self._folder), [CHECKER]))
             return Checker(f"hydro:{kind}")
         if kind not in _CHECKER_TYPES:
             raise self.tree.error(self.path, f"unknown checker_type `{kind}`")

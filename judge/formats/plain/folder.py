@@ -7,39 +7,46 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.base.blob import Blob
 from judge.base.errors import PackageError
 from judge.base.text import natural_key
 from judge.formats.datafiles import DataFiles
-from judge.formats.foreign import Config, configs_above, configs_among, configs_in
+from judge.formats.foreign import HIDDEN_CONFIGS, Config, configs_above, configs_among
 from judge.formats.plain.listing import ListedFile, list_files
 from judge.formats.plain.pairing import Pairing, pair_files
-from judge.formats.plain.unused import config_notices, not_read, program_notices, unpaired_notices
-from judge.model import Case, Problem
+from judge.formats.plain.unused import config_notices, not_read, unpaired_notices
+from judge.formats.unused_programs import CHECKER, GRADER, INTERACTOR, program_notices
+from judge.model import Problem
+
+
+class Test(NamedTuple):
+    name: str
+    input: Blob
+    answer: Blob
 
 
 class Folder(NamedTuple):
-    cases: tuple[Case, ...]
-    """In natural order, and without points."""
+    tests: tuple[Test, ...]
+    """In natural order."""
     notices: tuple[str, ...]
     configs: Mapping[str, Config]
     """Other judges', by path."""
-    others: tuple[ListedFile, ...]
+    others: tuple[str, ...]
+    """The paths of the files that are no tests."""
     has_checker: bool = False
     """The settings choose one, so a checker that lies here is either used or not meant to be."""
 
     def with_notices(self, problem: Problem) -> Problem:
         """The problem that was made of this folder, saying what it leaves unused."""
-        unused = (
-            *config_notices(self.configs, problem),
-            *program_notices(self.others, has_checker=self.has_checker),
-        )
+        kinds = (INTERACTOR, GRADER) if self.has_checker else (INTERACTOR, GRADER, CHECKER)
+        unused = (*config_notices(self.configs, problem), *program_notices(self.others, kinds))
         return replace(problem, notices=(*self.notices, *problem.notices, *unused))
 
 
 def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collection[str] = ()) -> Folder:
     """`read` names the settings that the caller reads."""
     entries = [entry for entry in list_files(root) if entry.path not in read]
-    own = {name: config for name, config in configs_in(root).items() if name not in read}
+    own = configs_among(root, [*HIDDEN_CONFIGS, *(entry.name for entry in entries if "/" not in entry.path)])
     configs = {**own, **configs_above(root)}
     # Settings that are read may have their tests anywhere.
     places = tuple(f"{name}/" for config in own.values() for name in config.test_folders if not read)
@@ -50,18 +57,20 @@ def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collec
         raise PackageError(f"{error}; {not_read(configs)}" if configs else str(error)) from None
 
     paired = {entry.path for pair in pairs for entry in (pair.input, pair.answer)}
-    others = tuple(entry for entry in entries if entry.path not in paired)
-    configs |= configs_among(root, (entry.path for entry in others))
+    others = tuple(entry.path for entry in entries if entry.path not in paired)
+    configs |= configs_among(root, others)
     unpaired = [entry for entry in unpaired if entry.path not in configs]
 
     names = [pair.name.rstrip("/") or "input" for pair in pairs]
     names = _without_shared_stem(names) if shorten else names
     data, prefix = DataFiles(root, encoding), os.path.join(root, "")
-    cases = tuple(
-        Case(name, data.read(prefix + pair.input.path), data.read(prefix + pair.answer.path))
+    tests = tuple(
+        Test(name, data.read(prefix + pair.input.path), data.read(prefix + pair.answer.path))
         for name, pair in sorted(zip(names, pairs, strict=True), key=lambda item: natural_key(item[0]))
     )
-    return Folder(cases, (*data.notices(), *unpaired_notices(root, lone_answers, unpaired)), configs, others)
+    shared = os.path.commonpath(list(paired)) + "/" if unpaired else ""
+    notices = (*data.notices(), *unpaired_notices(root, lone_answers, unpaired, shared))
+    return Folder(tests, notices, configs, others)
 
 
 def _paired(root: Path, entries: Sequence[ListedFile], places: tuple[str, ...]) -> Pairing:

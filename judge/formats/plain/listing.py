@@ -17,6 +17,8 @@ RANKS = {"in": INPUT, "inp": INPUT, "input": INPUT, "ans": 1, "answer": 1, "expe
 RANKS |= {"out": 2, "output": 2, "sol": 3}
 ROLE = "|".join(sorted(RANKS, key=len, reverse=True))
 _ROLE_FOLDER = re.compile(rf"({ROLE})s?", re.IGNORECASE | re.ASCII)
+_TOOLS_FOLDER = re.compile(r"CMakeFiles|site-packages|node_modules|.*\.dSYM")
+"""Thousands of files, of which some are named like tests, checkers or settings by chance."""
 
 
 class ListedFile(NamedTuple):
@@ -44,7 +46,7 @@ def list_files(root: Path, path: str = "", prefix: str = "", rank: int | None = 
             yield ListedFile(path + name, name, prefix, rank, entry.is_file(follow_symlinks=False))
         elif role := _ROLE_FOLDER.fullmatch(name):
             yield from list_files(root, f"{path}{name}/", prefix, RANKS[role[1].lower()])
-        else:
+        elif not _TOOLS_FOLDER.fullmatch(name):
             yield from list_files(root, f"{path}{name}/", f"{prefix}{name}/", rank)
 
 

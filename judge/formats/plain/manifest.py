@@ -33,7 +33,7 @@ def read_with_manifest(
     # A contestant works in the kit, so whatever lies outside its samples is none of our business.
     root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
     found = read_folder(root, encoding, shorten=False, read=(MANIFEST, *read))
-    cases = [replace(case, limits=limits, checker=checker, public=is_kit) for case in found.cases]
+    cases = [Case(*test, limits=limits, checker=checker, public=is_kit) for test in found.tests]
     samples = [replace(case, max_score=Fraction(0), public=True) for case in _in_folder(cases, SAMPLES)]
     scored = [case for case in cases if not case.name.startswith(f"{SAMPLES}/")]
     if not scored:

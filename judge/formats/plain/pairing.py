@@ -72,7 +72,7 @@ def pair_files(folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str,
         for entry in (*lone_inputs, *others, *lone_answers)
         if (entry.path.startswith(rarer_in or "") or "/" not in entry.path) and is_own_file(folder, entry)
     ]
-    rarer = list(_rarer_pairs(left, inputs.keys() & answers.keys()))
+    rarer = list(_rarer_pairs(left, inputs.keys() & answers.keys())) if left else []
     used = {entry for pair in rarer for entry in (pair.input, pair.answer)}
     check_test_files(folder, used)
     if lonely := sorted((entry.path for entry in lone_inputs if entry not in used), key=natural_key):
@@ -98,7 +98,11 @@ def _key(name: str) -> str:
 def _classified(entries: Sequence[ListedFile]) -> tuple[list[_TestFile], list[ListedFile]]:
     """The files whose names mark them as inputs or answers, and the others."""
     in_inputs = {_key(each.prefix + each.name) for each in entries if each.folder_rank == INPUT}
-    in_both = in_inputs & {_key(each.prefix + each.name) for each in entries if each.folder_rank}
+    in_answers = {_key(each.prefix + each.name) for each in entries if each.folder_rank}
+    # Beside out/1.out, out/1.in is a copy of the input.
+    in_both = (in_inputs & in_answers) - {
+        f"{name[:-4]}.in" for name in in_answers if name.endswith((".out", ".ans"))
+    }
     files, others = [], []
     for entry in entries:
         rank = entry.folder_rank

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from judge.model import Case, Group, Problem
 
 TOTAL = Fraction(100)
 # COCI's examples: task.dummy.in.1
-_SAMPLE = re.compile(r"\.dummy\.[0-9]+[a-z]?$", re.IGNORECASE)
+_SAMPLE = re.compile(r"\.dummy(\.[0-9]+[a-z]?)?$", re.IGNORECASE)
 
 
 def read_plain(folder: Path, problem_id: str, encoding: str | None = None) -> Problem:
@@ -31,14 +30,16 @@ def read_tests(
 
         return read_with_manifest(folder, problem_id, encoding, read)
     found = read_folder(folder, encoding, shorten=True, read=read)
-    scored = [case for case in found.cases if not _SAMPLE.search(case.name)] or found.cases
-    samples = [case for case in found.cases if _SAMPLE.search(case.name) and scored is not found.cases]
+    samples = [test for test in found.tests if _SAMPLE.search(test.name)]
+    scored = [test for test in found.tests if not (samples and _SAMPLE.search(test.name))]
+    if not scored:
+        samples, scored = [], samples
     share = TOTAL / len(scored)
     problem = Problem(
         problem_id,
         problem_id,
-        Group("secret", tuple(Case(case.name, case.input, case.answer, share) for case in scored), TOTAL),
-        tuple(replace(case, public=True) for case in samples),
+        Group("secret", tuple(Case(*test, share) for test in scored), TOTAL),
+        tuple(Case(*test, public=True) for test in samples),
         root=folder,
         materials=FolderMaterials(folder),
     )

@@ -8,22 +8,16 @@ from pathlib import Path
 
 from judge.base.text import count_of, format_score, natural_key, one_line
 from judge.formats.datafiles import first_and_others
-from judge.formats.foreign import CHECKER_ADVICE, Config
+from judge.formats.foreign import Config
 from judge.formats.plain.listing import ROLE, ListedFile, leads_outside
+from judge.formats.unused_programs import CODE
 from judge.model import Group, Problem
 
-_CODE = "c|cc|cpp|cxx|c\\+\\+|pas|pp|dpr|py|java|kt|cs|go|rs|js|rb|exe|dll|jar"
-_CHECKER = f"a checker, and {CHECKER_ADVICE}"
-# The names of a program, or of its folder; and what becomes of it. The first that fits counts.
-_PROGRAMS = {
-    r"(\w*[_-])?interactor|interact|interactive_lib|manager": f"an interactor, and {CHECKER_ADVICE}",
-    r"(\w*[_-])?(checker|spj)([_-]\w*)?|check|\w*chk|judger?|scorer|comparator|corre[ct]tore?"
-    r"|output_validators?": _CHECKER,
-    r"graders?|stub|implementer": "a grader, and is not built into submissions",
-}
 _NO_TEST = re.compile(
-    rf"(readme|makefile|licen[cs]e).*|.*\.({_CODE}|h|hpp|sh|bat|cmd|ps1|o|obj|so|class|pyc|md|rst|tex|pdf|html?"
-    r"|css|docx?|xlsx?|pptx?|png|jpe?g|gif|bmp|svg|log|bak|ya?ml|toml|xml|ini|cfg|conf)|.*~",
+    rf"(readme|makefile|licen[cs]e).*|.*~|.*\.({CODE}|h|hpp|hs|swift|rkt|php|ipynb|sh|bat|cmd|ps1"
+    r"|o|obj|so|class|pyc|pdb|cbp|layout|depend|dev|iml|sln|\w+proj|sqlite3?"
+    r"|md|rst|tex|pdf|html?|css|docx?|xlsx?|pptx?|od[tsp]|rtf|wps|png|jpe?g|gif|bmp|svg"
+    r"|log|bak|ya?ml|toml|xml|ini|cfg|conf)",
     re.IGNORECASE,
 )
 _ARCHIVE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|bz2|xz|zst)", re.IGNORECASE)
@@ -31,8 +25,9 @@ _SAYS_TESTS = re.compile(rf"test|data|\.({ROLE})\.", re.IGNORECASE)
 
 
 def unpaired_notices(
-    folder: Path, lone_answers: Sequence[ListedFile], others: Sequence[ListedFile]
+    folder: Path, lone_answers: Sequence[ListedFile], others: Sequence[ListedFile], shared: str
 ) -> Iterator[str]:
+    """`shared` is the folder above all the tests. That it is called day1/ does not make day1/notes one."""
     if answers := sorted(entry.path for entry in lone_answers if entry.name != "a.out"):
         more = f", like {count_of(len(answers) - 1, 'other answer')}" if answers[1:] else ""
         yield f"{one_line(answers[0])} has no input and is not used{more}"
@@ -40,24 +35,14 @@ def unpaired_notices(
     for link in sorted(links):
         if leads_outside(folder, folder / link.path) and _may_hold_tests(folder / link.path):
             yield f"{one_line(link.path)} is a link to a folder elsewhere, so no test in it is used"
-    paths = [entry.path for entry in others if entry not in links and _looks_like_a_test(folder, entry)]
+    paths = [
+        entry.path for entry in others if entry not in links and _looks_like_a_test(folder, entry, shared)
+    ]
     if paths:
         yield (
             f"not used, though it may be a test: {first_and_others(sorted(paths, key=natural_key))}; "
             "a test is a pair such as NAME.in and NAME.ans"
         )
-
-
-def program_notices(others: Sequence[ListedFile], *, has_checker: bool) -> Iterator[str]:
-    left = {entry.path for entry in others}
-    for names, description in _PROGRAMS.items() if left else ():
-        pattern = re.compile(rf"(?:^|/)(?:{names})(?:(?:/.+)?\.(?:{_CODE}))?$", re.IGNORECASE)
-        paths = set(filter(pattern.search, left))
-        left -= paths
-        if paths and not (has_checker and description == _CHECKER):
-            # The nearest to the top, and of those a source.
-            first = min(paths, key=lambda path: (path.count("/"), not path.endswith(".cpp"), path))
-            yield f"{one_line(first)} looks like {description}"
 
 
 def config_notices(configs: Mapping[str, Config], problem: Problem) -> Iterator[str]:
@@ -81,10 +66,10 @@ def not_read(configs: Mapping[str, Config]) -> str:
     return f"{one_line(first)} is {configs[first].description}, and is not read{more}"
 
 
-def _looks_like_a_test(folder: Path, entry: ListedFile) -> bool:
+def _looks_like_a_test(folder: Path, entry: ListedFile, shared: str) -> bool:
     if _ARCHIVE.fullmatch(entry.name):
         return bool(_SAYS_TESTS.search(entry.name))
-    is_placed_as_one = entry.folder_rank is not None or re.search("[0-9]", entry.path)
+    is_placed_as_one = entry.folder_rank is not None or re.search("[0-9]", entry.path.removeprefix(shared))
     return bool(is_placed_as_one) and not _NO_TEST.fullmatch(entry.name) and not _is_executable(folder, entry)
 
 

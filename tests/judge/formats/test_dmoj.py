@@ -10,6 +10,7 @@ from judge.base.blob import Blob
 from judge.base.errors import PackageError
 from judge.checkers import compare
 from judge.formats.dmoj import matching
+from judge.grading.overrides import Overrides, apply_overrides
 from judge.model import Checker, FileIo, Verdict
 from tests.judge.formats.packages import ECHO, graded, pairs, read, score, skipped, write
 from tests.support import require
@@ -68,6 +69,15 @@ LIMITS = {"time_limit": 20, "memory_limit": 1 << 18}
 )
 def test_only_what_could_change_a_score_gets_a_notice(tmp_path, config, notice):
     assert [notice in each for each in dmoj(tmp_path, **config).notices] == ([True] if notice else [])
+
+
+def test_giving_the_missing_limits_ends_the_notice_about_them(tmp_path):
+    for config, overrides, notices in (
+        ({}, Overrides(time_limit=2, memory_limit=64), 0),
+        ({}, Overrides(time_limit=2), 1),
+        ({"time_limit": 1}, Overrides(memory_limit=64), 0),
+    ):
+        assert len(apply_overrides(dmoj(tmp_path, **config), overrides).notices) == notices
 
 
 @pytest.mark.parametrize(

@@ -76,8 +76,15 @@ def test_layouts_may_be_mixed(tmp_path):
     )
 
 
-def test_dummy_tests_are_samples_unless_there_are_no_others(tmp_path):
-    write_tree(tmp_path, {"sum.dummy.in.1": "", "sum.dummy.out.1": ""})
+def test_a_copy_of_an_input_among_the_answers_is_no_answer(tmp_path):
+    write_tree(tmp_path, dict.fromkeys(("in/1.in", "out/1.in", "out/1.out"), ""))
+    with pytest.raises(PackageError, match="belong to the same test"):
+        read_plain(tmp_path, "p")
+
+
+@pytest.mark.parametrize("name", ["sum.dummy.{}.1", "sum.dummy.{}"])
+def test_dummy_tests_are_samples_unless_there_are_no_others(tmp_path, name):
+    write_tree(tmp_path, {name.format("in"): "", name.format("out"): ""})
     assert [case.max_score for case in read_plain(tmp_path, "p").cases] == [100]
     problem = read_plain(write_tree(tmp_path, {"sum.in.1a": "", "sum.out.1a": ""}), "p")
     assert [(case.max_score, case.public) for case in problem.cases] == [(0, True), (100, False)]

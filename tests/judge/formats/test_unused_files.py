@@ -128,4 +128,13 @@ def test_clutter_gets_no_notice(tmp_path):
         "info",
     ]
     names += ["config", "pom.xml", "1.in~", "1.in.bak", "checkers_game.cpp", "class1.zip", "Makefile"]
+    names += ["sol2.cbp", "sol2.depend", "venv/lib/python3.11/site-packages/lint/checker.py"]
+    names += ["build/CMakeFiles/3.27.0/a.bin", "node_modules/x/config.json", "node_modules/x/Makefile.in"]
     assert notices(tmp_path, {**dict.fromkeys(names, "x"), "sol2": b"\x7fELF"}) == ()
+
+
+def test_a_digit_in_the_folder_of_all_the_tests_makes_no_file_a_test(tmp_path):
+    write_tree(tmp_path, {**{f"day1/{name}": text for name, text in TESTS.items()}, "day1/notes.txt": ""})
+    assert read_problem(tmp_path).notices == ()
+    (notice,) = read_problem(write_tree(tmp_path, {"day1/3.txt": ""})).notices
+    assert "day1/3.txt;" in notice
