@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.base.text import one_line
+from judge.base.blob import EMPTY
+from judge.base.text import count_of, one_line
 from judge.formats.tree import Tree
-from judge.model import FileIo
+from judge.model import FileIo, Group, Task
 
 
 def case_name(prefix: str, input_name: str | None, taken: set[str]) -> str:
@@ -18,6 +19,15 @@ def case_name(prefix: str, input_name: str | None, taken: set[str]) -> str:
         name += f"-{number}"
     taken.add(name)
     return name
+
+
+def note_missing_answers(tree: Tree, secret: Group, task: Task) -> None:
+    """Readers give EMPTY for an answer that is not named. An interactor or a checker may need none at all."""
+    cases = list(secret.cases())
+    missing = [case for case in cases if case.answer is EMPTY]
+    if missing and (len(missing) < len(cases) or not (task.is_dialogue or missing[0].checker.program)):
+        more = f", like {count_of(len(missing) - 1, 'other test')}" if missing[1:] else ""
+        tree.notice(f"the test {missing[0].name} has no answer file{more}, so an empty one is used")
 
 
 def statements_in(tree: Tree) -> dict[str, Path]:

@@ -62,8 +62,8 @@ def match_cases(tree: Tree, names: Sequence[str], keys: Mapping[str, Any]) -> li
 def _note_unpaired(tree: Tree, names: Sequence[str], cases: Sequence[Mapping[str, str]]) -> None:
     """DMOJ judges on in silence, with a test less or an empty file in place of the missing one."""
     used = {name for case in cases for name in case.values()}
-    # An interactor or a checker may need no answers at all.
-    halves = [case for case in cases if len(case) == 1] if any(len(case) == 2 for case in cases) else []
+    # A problem may have no inputs at all.
+    halves = [case for case in cases if "in" not in case] if any("in" in case for case in cases) else []
     for found, fault in (
         ([name for name in names if name not in used and _LIKE_A_TEST.search(name)], "not used"),
         ([name for case in halves for name in case.values()], "paired with an empty file"),

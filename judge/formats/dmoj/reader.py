@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.base.archive import open_zip
 from judge.base.blob import EMPTY, Blob
-from judge.formats.common import case_name, file_io, statements_in
+from judge.formats.common import case_name, file_io, note_missing_answers, statements_in
 from judge.formats.dmoj import CONFIG
 from judge.formats.dmoj.checkers import C_FAMILY, Checkers, Keys
 from judge.formats.dmoj.matching import match_cases
@@ -51,18 +51,20 @@ def read_dmoj(root: Path, problem_id: str, encoding: str | None = None) -> Probl
     programs = package.checkers.programs
     if not programs:
         tree.notice(*program_notices(os.listdir(tree.root), [CHECKER]))
+    secret = Group("secret", children, Fraction(sum(child.max_score or 0 for child in children)))
+    interactor, unbuffered = package.interactor, config.get("unbuffered", False)
+    task = Interactive(interactor, unbuffered=unbuffered) if interactor else Batch()
+    note_missing_answers(tree, secret, task)
     problem = Problem(
         id=problem_id,
         title=str(config.get("name", problem_id)),
-        secret=Group("secret", children, Fraction(sum(child.max_score or 0 for child in children))),
+        secret=secret,
         limits=package.limits_for(config),
         format="vnoj" if package.vnoj else "dmoj",
         root=tree.root,
         statements=statements_in(tree),
         file_io=_file_io(tree, config),
-        task=Interactive(package.interactor, unbuffered=config.get("unbuffered", False))
-        if package.interactor
-        else Batch(),
+        task=task,
         no_big_numbers="nobigmath" in config.get("hints", ()),
         checker_limits=replace(
             TOOL_LIMITS,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.base.blob import EMPTY, Blob
-from judge.formats.common import case_name, file_io, statements_in
+from judge.formats.common import case_name, file_io, note_missing_answers, statements_in
 from judge.formats.datafiles import first_and_others
 from judge.formats.hydro import schemas
 from judge.formats.hydro.config import BUILT_IN_CHECKERS, OUTPUT_MIB, language_ids, read_config
@@ -44,13 +44,15 @@ def read_hydro(root: Path, problem_id: str, encoding: str | None = None) -> Prob
     package = _HydroPackage(Tree(root, encoding))
     tree, config = package.tree, package.config
     groups = package.groups()
+    secret = Group("secret", groups, Fraction(sum(group.max_score or 0 for group in groups)))
+    note_missing_answers(tree, secret, package.task)
     about = tree.yaml("problem.yaml", schemas.ABOUT)
     name = config.get("filename") if not package.interactive else None
     codes = config.get("langs")
     return Problem(
         id=problem_id,
         title=str(about.get("title", problem_id)),
-        secret=Group("secret", groups, Fraction(sum(group.max_score or 0 for group in groups))),
+        secret=secret,
         limits=package.limits(config),
         format="hydro",
         root=tree.root,

@@ -63,6 +63,7 @@ LIMITS = {"time_limit": 20, "memory_limit": 1 << 18}
     [
         ({**LIMITS, "validator": {"source": "v.cpp"}, "test_size_limit": 9}, None),
         ({}, "holds no limits"),
+        ({**LIMITS, "test_cases": [{"in": "1.in", "points": 1}]}, "the test 1 has no answer file"),
         ({"time_limit": 1}, "pass --memory-limit unless"),
         ({**LIMITS, "signature_grader": {"entry": "1.in", "header": "2.in", "java": {"entry": "H"}}}, "Java"),
     ],
@@ -85,7 +86,8 @@ def test_giving_the_missing_limits_ends_the_notice_about_them(tmp_path):
     [
         ({"a/2.in": "", "a/2.out": "", "b/2.in": "", "b/2.out": ""}, "not used: a/2.in and 1 other"),
         ({"big.in": ""}, "not used: big.in"),
-        ({"2.in": ""}, "paired with an empty file: 2.in"),
+        ({"2.in": ""}, "the test 2 has no answer file"),
+        ({"2.out": ""}, "paired with an empty file: 2.out"),
     ],
 )
 def test_files_of_an_archive_that_do_not_pair_get_a_notice(tmp_path, files, notice):

@@ -57,6 +57,14 @@ def test_what_has_no_effect_gets_a_notice(tmp_path, config, files, notice):
     assert (score(problem), problem.limits.cpu_seconds) == (100, 1)
 
 
+def test_a_case_without_an_answer_gets_a_notice_unless_a_checker_needs_none(tmp_path):
+    bare, checker = [{"input": "1.in"}], {"checker_type": "testlib", "checker": "c.py"}
+    for config in ({"cases": bare}, {"cases": bare + cases(2), **checker}):
+        (notice,) = hydro(tmp_path, {"c.py": ""}, **config).notices
+        assert "subtask1/1 has no answer file" in notice
+    assert hydro(tmp_path, cases=bare, **checker).notices == ()
+
+
 def gated(kind):
     return [
         {"id": 1, "score": 40, "cases": cases(1)},
