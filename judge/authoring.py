@@ -24,7 +24,8 @@ from judge.languages.preparing import prepare_program
 from judge.model import TOOL_LIMITS, Aggregation, Case, Group, InputValidator, Judgement
 from judge.model.expectations import Example, unmet_expectations
 from judge.report.terminal import explain, paint
-from judge.sandbox import Profile, Sandbox
+from judge.sandbox import Profile, RunResult, Sandbox
+from judge.sandbox.retrying import undisturbed_run
 from judge.sandbox.warm import with_fork_servers
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ __all__ = [
     "InputValidator",
     "Judgement",
     "Profile",
+    "RunResult",
     "Sandbox",
     "ValidatorRunner",
     "apply_overrides",
@@ -71,6 +73,7 @@ __all__ = [
     "prepare_program",
     "read_problem",
     "run_solution",
+    "undisturbed_run",
     "unmet_expectations",
     "with_fork_servers",
     "write_kit",

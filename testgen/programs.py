@@ -12,10 +12,12 @@ from judge.authoring import (
     Executable,
     Judgement,
     Profile,
+    RunResult,
     Sandbox,
     counts_as,
     judge_run,
     load_trusted_program,
+    undisturbed_run,
 )
 from judge.base.blob import Blob
 from testgen import toolkit
@@ -42,13 +44,16 @@ def is_python(program: Program) -> bool:
 
 
 def run_generator(executable: Executable, args: Sequence[str], seed: int, sandbox: Sandbox) -> Blob:
-    command = executable.command(
-        GENERATOR_LIMITS,
-        args=tuple(arg.replace("{seed}", str(seed)) for arg in args),
-        env={toolkit.SEED_VARIABLE: str(seed), "PYTHONHASHSEED": "0"},
-        profile=Profile.TOOL,
-    )
-    run = sandbox.run(command)
+    def run_once() -> RunResult:
+        command = executable.intact(sandbox).command(
+            GENERATOR_LIMITS,
+            args=tuple(arg.replace("{seed}", str(seed)) for arg in args),
+            env={toolkit.SEED_VARIABLE: str(seed), "PYTHONHASHSEED": "0"},
+            profile=Profile.TOOL,
+        )
+        return sandbox.run(command)
+
+    run = undisturbed_run(f"the generator {executable.program.name}", run_once, sandbox)
     if failure := judge_run(run, GENERATOR_LIMITS, executable):
         raise BuildError(
             f"the generator {executable.program.name} failed with seed {seed}: {describe(failure)}"

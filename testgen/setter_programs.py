@@ -18,6 +18,7 @@ from judge.authoring import (
     judge_run,
     prepare_program,
     run_solution,
+    undisturbed_run,
 )
 from judge.base.blob import EMPTY, Blob
 from judge.base.errors import PackageError
@@ -138,10 +139,13 @@ class SetterPrograms:
         """The case, with the solution's output as its answer."""
         if self.problem.task.is_dialogue:
             return case
-        limits = answer_limits(case.limits)
-        run = run_solution(self.problem, replace(case, limits=limits), self.solution, self.sandbox)
-        if failure := judge_run(run, limits, self.solution):
-            raise BuildError(f"the solution {self.solution_program.name} failed: {describe(failure)}")
+        unhurried, solution = replace(case, limits=answer_limits(case.limits)), self.solution
+        name, sandbox = f"the solution {self.solution_program.name}", self.sandbox
+        run = undisturbed_run(
+            name, lambda: run_solution(self.problem, unhurried, solution.intact(sandbox), sandbox), sandbox
+        )
+        if failure := judge_run(run, unhurried.limits, solution):
+            raise BuildError(f"{name} failed: {describe(failure)}")
         return replace(case, answer=run.stdout)
 
     @cached_property

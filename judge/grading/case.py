@@ -1,5 +1,7 @@
 """Judging one case: run it fairly, check the output, and score that."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +17,6 @@ from judge.model import Case, CaseResult, Judgement, Limits, Problem, Verdict
 from judge.model.scoring import score_case
 from judge.sandbox import Limit, RunResult, Sandbox
 from judge.sandbox.retrying import TRIES, despite_accidents
-from judge.sandbox.ulimits import caps_below
 
 
 class Examined(NamedTuple):
@@ -77,46 +78,39 @@ def _failure(error: Exception) -> Examined:
 def _try_case(
     problem: Problem, case: Case, executable: Executable, sandbox: Sandbox, number: int
 ) -> Examined:
+    """Raises if an accident has struck, so that `despite_accidents` tries again."""
     executable = executable.intact(sandbox)
-    data = (case.input, case.answer, *case.files.values())
-    stamps = [content.stamp() for content in data]
-    notices: list[str] = []
 
     def undisturbed_attempt(limits: Limits) -> Attempt:
         made = attempt(problem, replace(case, limits=limits), executable, sandbox)
-        notices.extend(check_undisturbed(made.run, executable.program, is_last_try=number == TRIES))
+        check_undisturbed(made.run, executable.program, is_last_try=number == TRIES)
         return made
 
-    made, is_second, doubt = fair_attempt(undisturbed_attempt, case.limits, sandbox)
-    if made.run.limit is Limit.CPU and not is_second:
-        from judge.grading.failures import explained, judge_limit
+    with _unchanged(case):
+        (run, judge), is_second, doubt = fair_attempt(undisturbed_attempt, case.limits, sandbox)
+        was_lenient = run.limit is Limit.CPU and not is_second
+        judgement = _over_real_limit(problem, case, run, executable) if was_lenient else judge()
+    if run.was_paused and judgement.verdict is not Verdict.AC and number == 1:
+        raise RunDisturbedError("the program was paused")  # It may have been going by the clock.
+    doubt = doubt if judgement.verdict is Verdict.TLE else ""
+    if judgement.verdict is not Verdict.AC:
+        from judge.grading.remarks import with_remarks
 
-        # It is told the real limit, not the lenient one that it ran under.
-        judgement = explained(judge_limit(made.run, case.limits), problem, made.run, executable)
-    else:
-        judgement = made.judge()
+        judgement = with_remarks(judgement, run, case.limits, executable.program, sandbox.tier, doubt)
+    return Examined(judgement, run, rerun=is_second or number > 1, provisional=bool(doubt))
+
+
+@contextmanager
+def _unchanged(case: Case) -> Iterator[None]:
+    data = (case.input, case.answer, *case.files.values())
+    stamps = [content.stamp() for content in data]
+    yield
     if stamps != [content.stamp() for content in data]:
         raise FileChangedError("the test's files were being changed")
-    if made.run.was_paused and judgement.verdict is not Verdict.AC and number == 1:
-        raise RunDisturbedError("the program was paused")  # It may have been going by the clock.
-    provisional = bool(doubt) and judgement.verdict is Verdict.TLE
-    remark = ""
-    if provisional:
-        remark = f"the machine was {doubt}, so this is not final"
-        notices.append(
-            f"a TLE is not final, as the machine was {doubt}: run the same command when it is quiet"
-        )
-    elif judgement.verdict in (Verdict.WA, Verdict.RE):
-        remark = _refusal(executable, made.run, sandbox)
-        if judgement.verdict is Verdict.RE:
-            notices += (f"{sentence}, which can crash a program" for _, sentence in caps_below(case.limits))
-    if remark or notices:
-        message = "; ".join(filter(None, (judgement.message, remark)))
-        judgement = replace(judgement, message=message, notices=(*judgement.notices, *dict.fromkeys(notices)))
-    return Examined(judgement, made.run, is_second or number > 1, provisional)
 
 
-def _refusal(executable: Executable, run: RunResult, sandbox: Sandbox) -> str:
-    from judge.grading.refusals import refusal
+def _over_real_limit(problem: Problem, case: Case, run: RunResult, executable: Executable) -> Judgement:
+    """A first run is allowed a little more time than the case gives, but its TLE names the case's limit."""
+    from judge.grading.failures import explained, judge_limit
 
-    return "" if sandbox.tier == "none" else refusal(executable.program, run)
+    return explained(judge_limit(run, case.limits), problem, run, executable)

@@ -87,7 +87,7 @@ def judge_limit(run: RunResult, limits: Limits) -> Judgement:
             used = (
                 f"stopped after {wall:.1f} s ({limits.wall_limit:g} s allowed), with {cpu:.2f} s of CPU time"
             )
-            if run.waited_ms > run.wall_ms / 2:
+            if run.share_without_core > 1 / 2:
                 return Judgement(Verdict.TLE, f"{used}: the machine was too busy to run it")
             return Judgement(Verdict.TLE, f"{used}: it was idle, sleeping or waiting for input")
         case Limit.MEMORY:

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from judge.base.blob import digest_of
 from judge.base.cache import ValueCache
+from judge.base.console import print_notices
 from judge.base.errors import CompileError, JudgeError, MissingToolchainError, PackageError
-from judge.grading.case import judge_case
-from judge.languages import build, find_toolchain
+from judge.grading.case import examine_case, score_examined
+from judge.grading.timing import trouble_during
+from judge.languages import Executable, build, find_toolchain
 from judge.languages.preparing import prepare_program
 from judge.model import Case, CaseResult, Group, Problem, Program, Verdict
 from judge.model.expectations import Example
@@ -17,14 +20,36 @@ from judge.sandbox import Sandbox
 TRIAL_SECONDS = 60.0
 """How long a run may take while there is no limit yet."""
 
+_MOST_INFLATION = 2
+"""By how much a busy or slow machine is taken to have multiplied a CPU time, at most."""
+
 _TIMES = ValueCache[float]("times")
 
 
+class Measured(NamedTuple):
+    seconds: float
+    doubt: str = ""
+    """`busy` or `slow`, if a quiet machine might have led to another limit. Such a figure is never kept."""
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        notice = f"the inferred time limit is not final, as the machine was {self.doubt}"
+        return (f"{notice}: run the same command when it is quiet",) if self.doubt else ()
+
+
 def infer_time_limit(problem: Problem, sandbox: Sandbox) -> float:
+    """For a caller that has nowhere but stderr to tell of a doubt."""
+    limit = measure_time_limit(problem, sandbox)
+    print_notices(limit.notices)
+    return limit.seconds
+
+
+def measure_time_limit(problem: Problem, sandbox: Sandbox) -> Measured:
     """The least limit that the format allows. Submissions that cannot be built here are left out."""
     inputs = {case.name: _input_key(case) for case in problem.cases}
-    found = (_slowest(problem, example, inputs, sandbox) for example in problem.materials.examples)
-    return limit_from_times(problem, [seconds for seconds in found if seconds is not None])
+    found = [_slowest(problem, example, inputs, sandbox) for example in problem.materials.examples]
+    times = [each for each in found if each is not None]
+    return Measured(limit_from_times(problem, [each.seconds for each in times]), max(times).doubt)
 
 
 def trials(problem: Problem) -> Iterator[tuple[str, Problem, Program]]:
@@ -72,7 +97,9 @@ def _input_key(case: Case) -> str:
     )
 
 
-def _slowest(problem: Problem, example: Example, inputs: Mapping[str, str], sandbox: Sandbox) -> float | None:
+def _slowest(
+    problem: Problem, example: Example, inputs: Mapping[str, str], sandbox: Sandbox
+) -> Measured | None:
     """Measured once and cached: a limit that changed from run to run would change verdicts."""
     cases = _trial_cases(problem, example)
     if not cases:
@@ -84,11 +111,21 @@ def _slowest(problem: Problem, example: Example, inputs: Mapping[str, str], sand
         )
         key = digest_of(machine, repr(program), *(inputs[case.name] for case in cases))
         if (seconds := _TIMES.get(key)) is not None:
-            return seconds
+            return Measured(seconds)
         executable = build(program, sandbox, limits=problem.compile_limits)
     except (CompileError, MissingToolchainError):
         return None
-    results = (judge_case(problem, case, executable, sandbox)[0] for case in cases)
-    seconds = max(trial_seconds(problem, f"submissions/{example.name}", result) for result in results)
-    _TIMES.put(key, seconds)
-    return seconds
+    slowest = max(_time_case(problem, example, executable, sandbox, case) for case in cases)
+    if not slowest.doubt:
+        _TIMES.put(key, slowest.seconds)
+    return slowest
+
+
+def _time_case(
+    problem: Problem, example: Example, executable: Executable, sandbox: Sandbox, case: Case
+) -> Measured:
+    examined = examine_case(problem, executable, sandbox, case)
+    seconds = trial_seconds(problem, f"submissions/{example.name}", score_examined(case, examined))
+    limit_for = problem.materials.time_limit_rule.limit_for
+    matters = limit_for(seconds) > limit_for(seconds / _MOST_INFLATION)
+    return Measured(seconds, trouble_during(examined.run) if matters else "")

@@ -51,14 +51,21 @@ def _lenient(limits: Limits) -> Limits:
     return replace(limits, cpu_seconds=limits.cpu_seconds * (1 + CLOSE_CALL), wall_seconds=limits.wall_limit)
 
 
-def _doubt(run: RunResult) -> str:
-    """`busy` or `slow`, if the run that has just ended ran out of time on such a machine."""
-    waiting_is_unmeasured = run.limit in _TIME_LIMITS and sys.platform != "linux"
-    if run.was_kept_waiting or (waiting_is_unmeasured and os.getloadavg()[0] > usable_cores()):
-        return "busy"
-    if run.limit is Limit.CPU or run.cpu_ms > _LONG_RUN_MS:  # Long runs that end in time show what is usual.
-        from judge.sandbox.speed import slowdown
+def trouble_during(run: RunResult) -> str:
+    """`busy` or `slow`, if the machine was so for a run that has just ended."""
+    from judge.sandbox.speed import slowdown
 
-        if slowdown() > SLOW and run.limit is Limit.CPU:
-            return "slow"
+    waiting_is_unmeasured = sys.platform != "linux"
+    if run.was_crowded or (waiting_is_unmeasured and os.getloadavg()[0] > usable_cores()):
+        return "busy"
+    # A slow machine does not make a program idle.
+    return "slow" if run.limit is not Limit.WALL and slowdown() > SLOW else ""
+
+
+def _doubt(run: RunResult) -> str:
+    """The machine's trouble, if that may be why the run that has just ended ran out of time."""
+    if run.limit in _TIME_LIMITS:
+        return trouble_during(run)
+    if run.cpu_ms > _LONG_RUN_MS:
+        trouble_during(run)  # Long runs that end in time show what speed is usual.
     return ""

@@ -13,6 +13,7 @@ from typing import Protocol
 from judge.base.blob import digest_of
 from judge.base.errors import JudgeboxError
 from judge.grading import grade
+from judge.grading.time_limit import Measured
 from judge.languages import find_toolchain
 from judge.model import CaseResult, Problem, Program, Report, Verdict
 from judge.sandbox import Sandbox
@@ -47,7 +48,7 @@ class Executor(Protocol):
         With none on offer (no compiler, or no worker yet), every stored result stands.
         """
 
-    def infer_time_limit(self, problem: Problem) -> float:
+    def infer_time_limit(self, problem: Problem) -> Measured:
         """The limit for a package that states none, or a JudgeboxError. `problem.root` is the grader's."""
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from judge.base.blob import digest_of
 from judge.grading.overrides import Overrides, apply_overrides
+from judge.grading.time_limit import Measured
 from judge.jobs.execution import Executor
 from judge.jobs.keys import key_problem, key_program
 from judge.jobs.store import Store
@@ -15,12 +16,13 @@ def with_final_limits(problem: Problem, overrides: Overrides, executor: Executor
     if not problem.infer_time_limit or overrides.time_limit is not None:
         return apply_overrides(problem, overrides)
     key = _inference_key(problem)
-    if (seconds := store.time_limit(key)) is None:
-        seconds = executor.infer_time_limit(problem)
-        store.add_time_limit(key, problem.id, seconds)
-    notice = f"the package gives no time limit; {seconds:g} s follows from its example submissions"
-    problem = replace(problem, notices=(*problem.notices, notice))
-    return apply_overrides(problem, replace(overrides, time_limit=seconds))
+    if (stored := store.time_limit(key)) is not None:
+        limit = Measured(stored)
+    elif not (limit := executor.infer_time_limit(problem)).doubt:
+        store.add_time_limit(key, problem.id, limit.seconds)
+    notice = f"the package gives no time limit; {limit.seconds:g} s follows from its example submissions"
+    problem = replace(problem, notices=(*problem.notices, notice, *limit.notices))
+    return apply_overrides(problem, replace(overrides, time_limit=limit.seconds))
 
 
 def _inference_key(problem: Problem) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.base.errors import MissingToolchainError
 from judge.base.parallel import in_parallel
+from judge.grading.time_limit import Measured, measure_time_limit
 from judge.jobs.execution import Executor, Job, Outcome, run_job, toolchain_key
 from judge.model import Problem
 from judge.sandbox import Sandbox, open_sandbox
@@ -32,10 +33,8 @@ class LocalExecutor:
         except MissingToolchainError:
             return []
 
-    def infer_time_limit(self, problem: Problem) -> float:
-        from judge.grading.time_limit import infer_time_limit
-
-        return infer_time_limit(problem, self.sandbox)
+    def infer_time_limit(self, problem: Problem) -> Measured:
+        return measure_time_limit(problem, self.sandbox)
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         worker = socket.gethostname()

@@ -5,14 +5,9 @@ import tempfile
 from pathlib import Path
 
 from judge.base.errors import SandboxError
-from judge.sandbox.protocol import Command, RunResult
 
 _LEAST_FREE_BYTES = 1 << 18  # As in native/folder.c.
 _TRIAL_BYTES = 1 << 13
-
-
-def may_have_needed_disk(command: Command, run: RunResult) -> bool:
-    return command.collect or not run.ok
 
 
 def check_disk(folder: Path, *, was_full: bool = False) -> None:

@@ -15,7 +15,7 @@ from judge.base.blob import Blob
 from judge.base.cache import cache_folder
 from judge.base.errors import SandboxError
 from judge.sandbox import prebuilt
-from judge.sandbox.disk import check_disk, may_have_needed_disk
+from judge.sandbox.disk import check_disk
 from judge.sandbox.folder import allowance, place_files, with_files
 from judge.sandbox.identity import choose_identity
 from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult, environment
@@ -134,7 +134,8 @@ class Launcher:
         )
         if self._is_on_disk and os.fstat(self._folder).st_nlink == 0:
             raise SandboxError(f"the working folder {self._folder_path} was removed")
-        if self._is_on_disk and may_have_needed_disk(command, run):
+        may_have_written = command.collect or self._clean_allowance is None or not run.ok
+        if self._is_on_disk and may_have_written:
             check_disk(self._work, was_full=disk_was_full)
         return with_files(run, self._folder) if wanted else run
 

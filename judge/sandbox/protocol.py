@@ -100,16 +100,29 @@ class RunResult:
         return self.paused_ms > _LONG_PAUSE_MS
 
     @property
+    def was_disturbed(self) -> bool:
+        """It ended as it did because it was killed, or paused until its time was up."""
+        return self.was_killed or (self.was_paused and self.limit is Limit.WALL)
+
+    @property
+    def share_without_core(self) -> float:
+        """Of the wall time. A thread that waits while the program's others run does not count."""
+        return max(0, min(self.waited_ms, self.wall_ms - self.cpu_ms)) / max(1, self.wall_ms)
+
+    @property
+    def was_crowded(self) -> bool:
+        """It ran on a busy machine."""
+        return self.share_without_core > (_BUSY_SHARE / 2 if self.limit is Limit.WALL else _BUSY_SHARE)
+
+    @property
     def was_kept_waiting(self) -> bool:
         """It ran out of time on a busy machine."""
-        if self.limit is Limit.CPU:
-            return self.waited_ms > self.wall_ms * _BUSY_SHARE
-        return self.limit is Limit.WALL and self.waited_ms > self.wall_ms / 10
+        return self.limit in (Limit.CPU, Limit.WALL) and self.was_crowded
 
     @property
     def starved(self) -> bool:
         """It ran out of wall time mostly for want of a core."""
-        return self.limit is Limit.WALL and self.waited_ms > self.wall_ms * 3 / 4
+        return self.limit is Limit.WALL and self.share_without_core > 3 / 4
 
 
 class Process(Protocol):

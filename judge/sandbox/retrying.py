@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from typing import TypeVar
 
 from judge.base.errors import FileChangedError, RunDisturbedError, SandboxError
+from judge.sandbox.protocol import RunResult
 from judge.sandbox.sandbox import Sandbox
 
 TRIES = 3
@@ -22,3 +23,14 @@ def despite_accidents(one_try: Callable[[int], Result], sandbox: Sandbox) -> Res
             if number == TRIES or sandbox.closed:
                 raise
     raise AssertionError
+
+
+def undisturbed_run(name: str, run_once: Callable[[], RunResult], sandbox: Sandbox) -> RunResult:
+    """For a package's own program, which has no reason to kill or stop itself."""
+
+    def one_try(_: int) -> RunResult:
+        if (run := run_once()).was_disturbed:
+            raise RunDisturbedError(f"{name} was killed or stopped from outside, each time that it ran")
+        return run
+
+    return despite_accidents(one_try, sandbox)

@@ -102,7 +102,10 @@ class Sandbox:
 
     @property
     def is_alone(self) -> bool:
-        """Within `alone`, a thread must not wait for another, which may be waiting to start a program."""
+        """Within `alone`, a thread must not wait for another, which may be waiting to start a program.
+
+        So it must take no lock under which programs run. In Python 3.11, a `cached_property` has such a lock.
+        """
         with self._state:
             return self._queue_to_be_alone[:1] == [threading.get_ident()]
 

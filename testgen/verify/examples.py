@@ -53,6 +53,9 @@ def _findings(trial: Trial) -> Iterator[Finding]:
     elif report.verdict is Verdict.JE:
         faults = (f"{case.name}: {describe(case)}" for case in report.cases if case.verdict is Verdict.JE)
         yield judge_error(subject, next(faults, report.message))
+    elif late := next((case for case in report.cases if case.provisional), None):
+        # Whether or not a TLE was expected, this one proves nothing.
+        yield (judge_error if trial.unmet else warning)(subject, f"{late.name}: {describe(late)}")
     elif trial.unmet:
         yield failure(subject, "\n  ".join(["; ".join(trial.unmet), _advice(trial)]))
     elif not trial.example.expectations:

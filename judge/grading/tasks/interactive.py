@@ -49,9 +49,7 @@ def _interact(
         run, check, unprompted = _converse(submission, command, read, sandbox)
         if run.limit is not Limit.WALL or check.limit or check.cpu_ms + check.waited_ms < run.wall_ms / 4:
             break
-    run = replace(run, paused_ms=max(run.paused_ms, check.paused_ms))
-    if run.limit is Limit.WALL:
-        run = replace(run, waited_ms=run.waited_ms + check.waited_ms)
+    run = _with_holdups(run, check)
     files = {**kept, **undisturbed(check).files}
     judgement = read(replace(check, files=files))
     if task.is_checked and judgement.verdict is Verdict.AC:
@@ -63,6 +61,14 @@ def _interact(
     if failure and run.limit is Limit.WALL:
         failure = replace(failure, message=f"{failure.message} (is its output flushed?)")
     return failure or judgement, run, files
+
+
+def _with_holdups(run: RunResult, check: RunResult) -> RunResult:
+    """The submission's run, held up by what the machine did to either side, but not by the other side."""
+    waited_ms = max(0, run.waited_ms - check.cpu_ms)  # The two often share a core.
+    if run.limit is Limit.WALL:
+        waited_ms += max(0, check.waited_ms - run.cpu_ms)
+    return replace(run, waited_ms=waited_ms, paused_ms=max(run.paused_ms, check.paused_ms))
 
 
 def _rejection(problem: Problem, case: Case, written: Blob, sandbox: Sandbox) -> Judgement | None:

@@ -50,5 +50,6 @@ def in_passes(one_pass: Pass, case: Case, passes: int) -> Attempt:
         cpu_ms=max(run.cpu_ms for run in runs),
         wall_ms=max(run.wall_ms for run in runs),
         memory_kib=max(run.memory_kib for run in runs),
+        paused_ms=max(run.paused_ms for run in runs),
     )
     return Attempt(most, lambda: judgement)

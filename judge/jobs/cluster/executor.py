@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from redis import RedisError
 
 from judge.base.errors import JudgeError
+from judge.grading.time_limit import Measured, limit_from_times, trial_seconds, trials
 from judge.jobs.cluster import timing
 from judge.jobs.cluster.connection import Connection, connect
 from judge.jobs.cluster.dispatch import NO_WORKER, Dispatcher
@@ -39,10 +40,8 @@ class ClusterExecutor:
         offered = (worker.compilers.get(language) for worker in self._pools.workers)
         return {compiler.key for compiler in offered if compiler}
 
-    def infer_time_limit(self, problem: Problem) -> float:
+    def infer_time_limit(self, problem: Problem) -> Measured:
         """Examples that no worker takes, or that do not build, are left out."""
-        from judge.grading.time_limit import limit_from_times, trial_seconds, trials
-
         wait, cause = Wait(self._wait_limit), NO_WORKER.format(self._connection.address)
         while not self._pools.workers:
             if wait.has_timed_out(cause):
@@ -56,7 +55,7 @@ class ClusterExecutor:
                 # It may be the slowest, and a limit without it would fail right programs.
                 cause = f"cannot infer a time limit, as {outcome.job} was not graded"
                 raise JudgeError(f"{problem.root}: {cause} ({outcome.report.message}); pass --time-limit")
-        return limit_from_times(problem, times)
+        return Measured(limit_from_times(problem, times))
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         dispatcher = Dispatcher(self._connection, self._pools, self._wait_limit)

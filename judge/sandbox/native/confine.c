@@ -21,7 +21,7 @@ struct __attribute__((packed)) rule {
     int32_t descriptor;
 };
 
-enum { OPEN_FILES = 256, STACK_MARGIN_BYTES = 64 << 20 };
+enum { STACK_MARGIN_BYTES = 64 << 20 };
 
 static struct ruleset handled;
 static struct rule *rules;

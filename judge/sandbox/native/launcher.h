@@ -29,6 +29,7 @@
 #include <unistd.h>
 
 enum { CONTROL_SOCKET = STDIN_FILENO, INLINE_BYTES = 1 << 16, STDERR_PART_BYTES = 1 << 14 };
+enum { OPEN_FILES = 256 };
 
 enum request_kind { FRESH_FOLDER = 1, RUN, KILL };
 enum limit {
@@ -99,9 +100,10 @@ void send_result(const struct result *result, struct output *output);
 void reset_usage(pid_t program);
 struct usage measure(void);
 int64_t time_waited_ns(void);
+int64_t hoarded_sockets_kib(void);
 
 /* watch.c */
-void prepare_watching(void);
+void prepare_watching(const struct config *config);
 int64_t now_ns(void);
 struct result watch(pid_t program, int64_t started_ns, const struct request *request,
                     struct output *output, int folder);

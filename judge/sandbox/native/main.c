@@ -144,7 +144,7 @@ int main(int argc, char **argv) {
     if (config.namespaces)
         enter_jail(&config);
     CHECK(prctl(PR_SET_DUMPABLE, 0), "the launcher");
-    prepare_watching();
+    prepare_watching(&config);
     prepare_confinement(&config);
     serve();
 }

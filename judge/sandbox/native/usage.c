@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <time.h>
 
-enum { MAX_PROCESSES = 1024 };
+enum { MAX_PROCESSES = 1024, FULL_SOCKET_KIB = 256 };
 
 /* The kernel forgets the CPU time of a child that nobody waits for, so we keep our own books. */
 static struct process {
@@ -101,6 +101,13 @@ struct usage measure(void) {
     }
     usage.cpu_ns += departed_cpu_ns;
     return usage;
+}
+
+/* Threads can keep more sockets alive than a process may have open, and what lies unread in them is in
+ * nobody's resident set. So each further one in our network namespace is taken to be full. */
+int64_t hoarded_sockets_kib(void) {
+    int64_t sockets = field(read_task_file(getpid(), getpid(), "net/sockstat"), "sockets: used");
+    return sockets > OPEN_FILES ? (sockets - OPEN_FILES) * FULL_SOCKET_KIB : 0;
 }
 
 /* The longest that any live thread has waited for a core. */

@@ -17,6 +17,7 @@ enum { BRIEF_NS = 30000000 };
 
 static int child_signals;
 static pid_t running;
+static bool has_own_network;
 
 int64_t now_ns(void) {
     struct timespec time;
@@ -24,7 +25,8 @@ int64_t now_ns(void) {
     return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-void prepare_watching(void) {
+void prepare_watching(const struct config *config) {
+    has_own_network = config->namespaces;
     /* Programs inherit these dispositions; the judge's own ignore SIGPIPE and SIGXFSZ. */
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
@@ -95,6 +97,8 @@ static bool is_out_of_wall_time(struct result *result, const struct request *req
 static enum limit poll_usage(struct result *result, const struct request *request,
                              const struct output *output) {
     struct usage usage = measure();
+    if (has_own_network && usage.tasks > 1)
+        usage.memory_kib += hoarded_sockets_kib();
     if (usage.is_paused)
         result->paused_ns += TICK_NS;
     result->cpu_ns = larger(result->cpu_ns, usage.cpu_ns);

@@ -53,9 +53,9 @@ class Grader:
                 send([self.process], signal.SIGKILL)
                 self.process.wait()
 
-    def start(self, *arguments, before=":"):
+    def start(self, *arguments, before=":", module="judge"):
         """`before` is run by its shell."""
-        command = shlex.join(map(str, (sys.executable, "-m", "judge", *arguments)))
+        command = shlex.join(map(str, (sys.executable, "-m", module, *arguments)))
         script = f"{before}; exec {command} {'--no-sandbox' * (self._tier == 'none')}"
         with self.log.open("w") as log:
             self.process = psutil.Popen(

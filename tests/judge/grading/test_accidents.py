@@ -18,6 +18,7 @@ from tests.judge.contest.contests import RIGHT, SUM, Contest
 from tests.judge.grading import accidents
 from tests.judge.grading.accidents import SMALL_DISK, Grader
 from tests.support import require, write_tree
+from tests.testgen.sum_package import write_package
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +52,7 @@ def test_a_program_killed_from_outside_runs_again(tmp_path, tier, number):
 @pytest.mark.parametrize(
     ("name", "source", "victim"),
     [
-        ("a.py", NAPS, RUNNING),
+        ("a.py", f"def skill(): pass\n{NAPS}", RUNNING),
         ("a.cpp", f"#include <regex>\n{C_SUM}", "cc1plus"),
     ],
     ids=["program", "compiler"],
@@ -66,7 +67,9 @@ def test_one_that_is_killed_every_time_is_je(tmp_path, name, source, victim):
     assert "killed" in said.lower()
 
 
-@pytest.mark.parametrize("ending", ["import os; os.kill(os.getpid(), 9)", "exit(137)"])
+@pytest.mark.parametrize(
+    "ending", ["import os; os.kill(os.getpid(), 9)", "raise KeyboardInterrupt", "exit(137)"]
+)
 def test_a_program_that_kills_itself_is_re(tmp_path, sandbox, ending):
     report = grade(read_problem(write_tree(tmp_path, ONE)), make_program("a.py", ending.encode()), sandbox)
     assert (report.verdict, "its own doing" in report.notices[0]) == (Verdict.RE, True)
@@ -141,6 +144,25 @@ def test_a_disk_that_fills_during_a_run_is_je(tmp_path, tier):
             program.resume()
             status, said = grader.finish()
     assert (status, "the disk is full" in said) == (3, True), said
+
+
+@pytest.mark.parametrize("victim", ["generators/gen.py", "submissions/accepted/fast.py"])
+def test_a_setters_program_killed_from_outside_runs_again(tmp_path, victim):
+    """It has printed a part of its output by then."""
+    plan = "version: 1\nsolution: submissions/accepted/fast.py\ntests:\n  secret/a: gen.py\n"
+    programs = {"generators/gen.py": "print(1, 2)", "submissions/accepted/fast.py": RIGHT}
+    programs[victim] = f"print(end='0', flush=True)  # {tmp_path}\n{NAP}{programs[victim]}"
+    package = write_package(
+        tmp_path / "p", {"generators/plan.yaml": plan, "input_validators/check.py": None, **programs}
+    )
+    with Grader(tmp_path, "namespaces") as grader:
+        grader.start("build", package, module="testgen")
+        while (program := grader.wait_for(RUNNING)) and program.status() != "sleeping":
+            pass
+        program.kill()
+        status, said = grader.finish()
+    made = [(package / f"data/secret/a.{kind}").read_text().lstrip("0") for kind in ("in", "ans")]
+    assert (status, made) == (0, ["1 2\n", "3\n"]), said
 
 
 def test_a_full_disk_is_not_ce(tmp_path):

@@ -159,6 +159,16 @@ def test_page_tables_count_as_memory(isolated):
     assert isolated.run("a.c", c_program(body + OK), "--memory-limit", "64")["verdict"] == "MLE"
 
 
+def test_sockets_beyond_the_open_files_count_as_memory(open_place):
+    # Each thread takes a table of descriptors of its own.
+    work = (
+        THREAD
+        % "int ends[2]; syscall(436, 3, ~0, 2); while (!socketpair(AF_UNIX, SOCK_STREAM, 0, ends)); pause();"
+    )
+    source = c_program(f"for (int i = 0; i < 3; i++) {{ {START} }} usleep(300000);" + OK, work)
+    assert open_place("ordinary", "namespaces").run("a.c", source, "--memory-limit", "64")["verdict"] == "MLE"
+
+
 def test_a_spinning_program_is_tle(place):
     (case,) = place.run("a.c", c_program(SPIN), "--time-limit", "0.3")["cases"]
     assert case["verdict"] == "TLE"

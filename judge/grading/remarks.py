@@ -1,9 +1,12 @@
-"""Telling a contestant that the sandbox refused something, where a program's own error would puzzle them."""
+"""The part that the machine or the sandbox may have had in a failure, which no program's own error tells."""
 
 import re
+from dataclasses import replace
 
-from judge.model import Program
+from judge.grading.signals import notices_of_own_signal
+from judge.model import Judgement, Limits, Program, Verdict
 from judge.sandbox import RunResult
+from judge.sandbox.ulimits import caps_below
 
 _DENIED = re.compile(
     rb"(?i)not permitted|permission denied|function not implemented|read-only file system"
@@ -20,8 +23,24 @@ _RULES = (
 _TOO_MANY_OPEN = re.compile(rb"Too many open files|\bEMFILE\b")
 
 
-def refusal(program: Program, run: RunResult) -> str:
-    """For a failed run in an isolating tier; empty if nothing shows. It quotes neither data nor output."""
+def with_remarks(
+    judgement: Judgement, run: RunResult, limits: Limits, program: Program, tier: str, doubt: str
+) -> Judgement:
+    """`doubt` is what was wrong with the machine, if that keeps a TLE from being final."""
+    remark, notices = "", notices_of_own_signal(run)
+    if doubt:
+        remark = f"the machine was {doubt}, so this is not final"
+        notices += [f"a TLE is not final, as the machine was {doubt}: run the same command when it is quiet"]
+    if judgement.verdict in (Verdict.WA, Verdict.RE) and tier != "none":
+        remark = _refusal(program, run)
+    if judgement.verdict is Verdict.RE:
+        notices += (f"{sentence}, which can crash a program" for _, sentence in caps_below(limits))
+    message = "; ".join(filter(None, (judgement.message, remark)))
+    return replace(judgement, message=message, notices=(*judgement.notices, *notices))
+
+
+def _refusal(program: Program, run: RunResult) -> str:
+    """What the sandbox seems to have refused; empty if nothing shows. It quotes neither data nor output."""
     if _TOO_MANY_OPEN.search(run.stderr):
         return "the sandbox refuses more than 256 open files"
     was_denied = _DENIED.search(run.stderr)
