@@ -55,8 +55,8 @@ def _interact(
     if task.is_checked and judgement.verdict is Verdict.AC:
         judgement = _rejection(problem, case, files.get(OUTPUT, EMPTY), sandbox) or judgement
     if judgement.verdict is Verdict.JE or (unprompted and judgement.verdict is not Verdict.AC):
-        # What it did afterwards does not count.
-        return judgement, replace(run, limit=None, was_told_to_kill=True), files
+        # What it did afterwards does not count. But its being killed may be what crashed the interactor.
+        return judgement, replace(run, limit=None, was_told_to_kill=unprompted or not run.was_killed), files
     failure = judge_run(run, limits, executable)
     if failure and run.limit is Limit.WALL:
         failure = replace(failure, message=f"{failure.message} (is its output flushed?)")

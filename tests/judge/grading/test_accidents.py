@@ -211,13 +211,27 @@ def test_a_tle_on_a_busy_machine_is_graded_again(tmp_path, tier):
     assert contest.report("an").cases[0].wall_ms != case.wall_ms
 
 
-def test_an_interactor_that_is_held_up_does_not_make_the_program_idle(tmp_path):
-    package = {
+def asking(opening):
+    """Its interactor crashes if it gets no answer."""
+    return {
         "problem.yaml": "problem_format_version: 2025-09\nname: Ask\ntype: interactive\n"
         "uuid: 6f1e7a52-0c55-4f0e-9d1b-3a8c2b7d9e10\nlimits: {time_limit: 1}\n",
-        "output_validator/v.py": f"{NAP}print(1, 2, flush=True)\nexit(42 + (input() != '3'))",
+        "output_validator/v.py": f"{opening}print(1, 2, flush=True)\nexit(42 + (input() != '3'))",
         **{f"data/secret/{name}": text for name, text in ONE.items()},
     }
+
+
+def test_a_killed_program_runs_again_though_its_interactor_crashed(tmp_path):
+    source = "#include <unistd.h>\n" + C_SUM.replace("int a,", "usleep(700000); int a,")
+    with Grader(tmp_path, "namespaces") as grader:
+        grader.start(*arguments(tmp_path, source, name="a.c", problem=asking("")))
+        grader.wait_for("/program").kill()
+        (case,) = report_in(grader.finish()[1])["cases"]
+    assert (case["verdict"], case["rerun"]) == ("AC", True)
+
+
+def test_an_interactor_that_is_held_up_does_not_make_the_program_idle(tmp_path):
+    package = asking(NAP)
     with Grader(tmp_path, "namespaces") as grader:
         interactor = grader.start(*arguments(tmp_path, RIGHT, problem=package)).wait_for(RUNNING)
         with accidents.frozen([interactor]):
