@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from judge.base.blob import Blob
 from judge.base.errors import JudgeError, RunDisturbedError
@@ -16,7 +17,7 @@ _LOG_BYTES = 1 << 15
 _ACCIDENT = re.compile(
     r"No space left on device|Disk quota exceeded|Input/output error|Cannot allocate memory"
     r"|(Killed|Terminated|Interrupt|Hangup) signal terminated|execute command: (Killed|Terminated)"
-    r"|signal:? (1|2|9|15|killed|terminated)\b|error code: (-\d+|28|122)\b|Can't call the linker",
+    r"|signal:? (1|2|9|15)\b|signal: (killed|terminated)|error code: (-\d+|28|122)\b|Can't call the linker",
     re.IGNORECASE,
 )
 
@@ -45,6 +46,8 @@ def run_compiler(command: Command, sandbox: Sandbox) -> tuple[RunResult, str]:
     if run.starved:
         raise JudgeError("the machine is too busy to compile")
     log = (run.stdout.read(_LOG_BYTES) + run.stderr).decode("utf-8", "surrogateescape")
+    if not run.ok and run.limit is None and _outgrew_folder(log, sandbox.tier):
+        run = replace(run, limit=Limit.FILES)
     if not run.ok and (accident := _accident(command, run, log)):
         raise RunDisturbedError(f"the compiler was stopped by the machine: {accident}")
     limits = command.limits
@@ -59,6 +62,12 @@ def run_compiler(command: Command, sandbox: Sandbox) -> tuple[RunResult, str]:
     if run.limit is not None:
         log = f"error: the compiler needed more than the {allowed[run.limit]} allowed\n{log}"
     return run, log
+
+
+def _outgrew_folder(log: str, tier: str) -> bool:
+    """A compiler removes the file that did not fit, often before the sandbox has seen it."""
+    has_own_disk = tier == "namespaces"
+    return "File size limit exceeded" in log or (has_own_disk and "No space left on device" in log)
 
 
 def _accident(command: Command, run: RunResult, log: str) -> str:

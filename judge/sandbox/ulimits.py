@@ -18,6 +18,7 @@ _NO_MEMORY = (
     f"|memory exhausted|bad_alloc|allocation .{{0,40}}failed|initialization of VM|error 203|{_NO_THREAD}"
 )
 _NO_STACK = "overflowed its stack|Segmentation fault|error 2(02|16)|EAccessViolation|EStackOverflow"
+_NO_ROOM = "File too large|File size limit exceeded"
 _BAD_ACCESS = (signal.SIGSEGV, signal.SIGBUS)
 
 
@@ -38,9 +39,7 @@ _ULIMITS = (
     Ulimit(resource.RLIMIT_AS, "v", "address space", lambda _: _VAST, _BAD_ACCESS, _NO_MEMORY),
     Ulimit(resource.RLIMIT_DATA, "d", "data", lambda _: _VAST, _BAD_ACCESS, _NO_MEMORY),
     Ulimit(resource.RLIMIT_STACK, "s", "the stack", lambda it: it.memory_mib << 20, _BAD_ACCESS, _NO_STACK),
-    Ulimit(
-        resource.RLIMIT_FSIZE, "f", "files", lambda it: it.output_mib << 20, (signal.SIGXFSZ,), "too large"
-    ),
+    Ulimit(resource.RLIMIT_FSIZE, "f", "files", lambda it: it.output_mib << 20, (signal.SIGXFSZ,), _NO_ROOM),
     Ulimit(resource.RLIMIT_NPROC, "u", "threads", lambda _: 4 * MAX_TASKS, (), _NO_THREAD),
     Ulimit(resource.RLIMIT_NOFILE, "n", "open files", lambda _: 256, (), "Too many open files"),
 )

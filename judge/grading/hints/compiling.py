@@ -20,6 +20,7 @@ _HINTS = {
     ),
     r"undefined reference to \Wmain\W": "there is no function called main: is it misspelt, or missing?",
     r"relocation truncated to fit": "the global arrays are too large to link: together they take gigabytes",
+    r"size of files allowed": "an initialised array, as in `a[N] = {1}`, is stored whole in the program",
     r"Missing parentheses in call to 'print'": "this is Python 2, and it is run as Python 3",
 }
 

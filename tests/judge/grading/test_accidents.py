@@ -12,7 +12,7 @@ from judge import grade
 from judge.base.errors import CompileError
 from judge.formats import read_problem
 from judge.jobs.keys import key_problem
-from judge.languages import build, make_program
+from judge.languages import build, compiling, make_program
 from judge.model import Verdict
 from tests.judge.contest.contests import RIGHT, SUM, Contest
 from tests.judge.grading import accidents
@@ -77,7 +77,15 @@ def test_a_program_that_kills_itself_is_re(tmp_path, sandbox, ending):
 
 def test_a_source_that_quotes_an_accident_is_still_ce(sandbox):
     with pytest.raises(CompileError):
-        build(make_program("a.c", b"#error No space left on device\n"), sandbox)
+        build(make_program("a.c", b"#error Input/output error\n"), sandbox)
+
+
+@pytest.mark.parametrize("megabytes", [3, 9])
+def test_a_program_too_large_to_build_is_ce(sandbox, monkeypatch, megabytes):
+    monkeypatch.setattr(compiling, "_FOLDER_MIB", 4)
+    source = f"char a[{megabytes} << 20] = {{1}}; int main(int n) {{ return a[n]; }}"
+    with pytest.raises(CompileError, match="size of files allowed"):
+        build(make_program("a.c", source.encode()), sandbox)
 
 
 @pytest.mark.parametrize(
@@ -184,9 +192,10 @@ JAVA = "public class A { public static void main(String[] a) { System.out.printl
         ("-v 2000000", "node", "a.js", "console.log(3)", "JE"),
         ("-v 2000000", "gcc", "a.c", C_SUM, "AC"),
         ("-s 8192", "gcc", "a.c", DEEP + C_SUM.replace("int a,", "deep(99999); int a,"), "JE"),
+        ("-f 2000", "gcc", "a.c", f"char a[3 << 20] = {{1}};\n{C_SUM}", "JE"),
         ("-s 8192", "python3", "a.py", "1 / 0", "RE"),
     ],
-    ids=["java", "node", "c", "recursion", "own mistake"],
+    ids=["java", "node", "c", "recursion", "large program", "own mistake"],
 )
 def test_a_hard_ulimit_is_named(tmp_path, ulimit, program, name, source, verdict):
     require(program)
