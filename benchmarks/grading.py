@@ -18,6 +18,7 @@ from judge.contest.matching import Matcher
 from judge.contest.schedule import Schedule
 from judge.contest.students import find_students
 from judge.formats.catalog import load_problem
+from judge.grading.time_limit import Measured
 from judge.jobs.execution import Job, Outcome
 from judge.jobs.store import open_store
 from judge.model import CaseResult, Problem, Report, Verdict
@@ -111,8 +112,8 @@ class Instant:
     def toolchains(self, language: str) -> Collection[str]:
         return []
 
-    def infer_time_limit(self, problem: Problem) -> float:
-        return problem.limits.cpu_seconds
+    def infer_time_limit(self, problem: Problem) -> Measured:
+        return Measured(problem.limits.cpu_seconds)
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         five = Fraction(5)

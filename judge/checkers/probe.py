@@ -11,7 +11,6 @@ import weakref
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -61,8 +60,15 @@ class _Probe:
     problem: Problem
     case: Case
     sandbox: Sandbox
+    # Not `cached_property`: on Python 3.11 all threads would wait for one lock, even one that runs alone.
+    replies: dict[Blob, _Reply] = field(default_factory=dict, init=False)
 
     def reply(self, output: Blob) -> _Reply:
+        if output not in self.replies:
+            self.replies[output] = self._ask(output)
+        return self.replies[output]
+
+    def _ask(self, output: Blob) -> _Reply:
         case = self.case
         command = command_for(case.checker, self.problem, case, output, self.sandbox)
         limits = replace(command.limits, cpu_seconds=min(command.limits.cpu_seconds, _CPU_SECONDS))
@@ -72,15 +78,15 @@ class _Probe:
         verdict = Verdict.WA if judgement.verdict is not Verdict.JE and is_partial else judgement.verdict
         return _Reply(verdict, run.exit_code, run.stdout.read(1000))
 
-    @cached_property
+    @property
     def to_jury(self) -> _Reply:
         return self.reply(self.case.answer)
 
-    @cached_property
+    @property
     def to_nonsense(self) -> tuple[_Reply, _Reply]:
         return self.reply(EMPTY), self.reply(_JUNK)
 
-    @cached_property
+    @property
     def to_altered(self) -> _Reply:
         """It has the answer's shape, so it gets past a checker that crashes on nonsense."""
         answer = self.case.answer.read(self.case.limits.output_mib << 20)

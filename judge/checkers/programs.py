@@ -44,7 +44,7 @@ def check_with_program(problem: Problem, case: Case, output: Blob, sandbox: Sand
 
 def undisturbed(run: RunResult) -> RunResult:
     """The run of a checker or an interactor. Raises RunDisturbedError if it is worth another try."""
-    if run.was_killed or (run.was_paused and run.limit is Limit.WALL):
+    if run.was_disturbed:
         raise RunDisturbedError("the problem's own program was killed or stopped from outside")
     return run
 
@@ -111,8 +111,6 @@ def fault_of(run: RunResult, program: Program | None = None) -> str | None:
         return _OVER[run.limit]
     if run.signal is not None:
         return f"crashed (signal {run.signal})"
-    if run.was_killed:
-        return f"was killed (exit status {run.exit_code})"
     # Some runtimes end a crashed program with a status that most conventions take for a rejection.
     report = get_language(program.language).crash_report if program else ""
     if report and run.exit_code in (1, 2, 101) and re.search(report.encode(), run.stderr):

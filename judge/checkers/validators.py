@@ -1,6 +1,7 @@
 """Running input validators, in the sandbox."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from judge.base.text import one_line, printable
 from judge.checkers.conventions import as_text
@@ -8,6 +9,7 @@ from judge.checkers.programs import SHOWN_CHARACTERS, build_tool, fault_of, own_
 from judge.languages import Executable
 from judge.model import TOOL_LIMITS, Case, InputValidator
 from judge.sandbox import Profile, RunResult, Sandbox
+from judge.sandbox.retrying import undisturbed_run
 
 
 class ValidatorRunner:
@@ -32,7 +34,7 @@ class ValidatorRunner:
                 stdin=case.input,
                 files={**own_files(validator.program), **case.files},
             )
-            run = self._sandbox.run(command)
+            run = undisturbed_run(validator.name, partial(self._sandbox.run, command), self._sandbox)
             if run.exit_code not in validator.valid_statuses or run.limit:
                 return f"{validator.name}: {one_line(_cause(validator, run))[:SHOWN_CHARACTERS]}"
         return None

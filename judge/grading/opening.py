@@ -17,9 +17,11 @@ def open_problem(spec: str | Path, sandbox: Sandbox, overrides: Overrides = NO_O
     problem = read_problem(path, overrides.encoding)
     sandbox.hide(path, problem.root or path)
     if problem.infer_time_limit and overrides.time_limit is None:
-        from judge.grading.time_limit import infer_time_limit
+        from judge.grading.time_limit import measure_time_limit
 
-        overrides = replace(overrides, time_limit=infer_time_limit(problem, sandbox))
+        limit = measure_time_limit(problem, sandbox)
+        overrides = replace(overrides, time_limit=limit.seconds)
+        problem = replace(problem, notices=(*problem.notices, *limit.notices))
     return apply_overrides(problem, overrides)
 
 

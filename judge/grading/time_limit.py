@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from judge.base.blob import digest_of
 from judge.base.cache import ValueCache
-from judge.base.console import print_notices
 from judge.base.errors import CompileError, JudgeError, MissingToolchainError, PackageError
 from judge.grading.case import examine_case, score_examined
 from judge.grading.timing import trouble_during
@@ -35,13 +34,6 @@ class Measured(NamedTuple):
     def notices(self) -> tuple[str, ...]:
         notice = f"the inferred time limit is not final, as the machine was {self.doubt}"
         return (f"{notice}: run the same command when it is quiet",) if self.doubt else ()
-
-
-def infer_time_limit(problem: Problem, sandbox: Sandbox) -> float:
-    """For a caller that has nowhere but stderr to tell of a doubt."""
-    limit = measure_time_limit(problem, sandbox)
-    print_notices(limit.notices)
-    return limit.seconds
 
 
 def measure_time_limit(problem: Problem, sandbox: Sandbox) -> Measured:

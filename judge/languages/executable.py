@@ -5,6 +5,7 @@ import signal
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,8 @@ class Executable:
             own_env = {**own_env, **self.toolchain.language.unbuffered_env}
         readable = (*self.toolchain.readable, self.folder)
         env = {**own_env, **(env or {})}
-        return Command((*argv, *args), limits, env=env, readable=readable, stamps=self.stamps, **options)
+        options |= {"stamps": self.stamps, "reopens_stdout": self._names_stdout}
+        return Command((*argv, *args), limits, env=env, readable=readable, **options)
 
     def ran_out_of_memory(self, run: RunResult) -> bool:
         """Whether the runtime gave up for want of memory before the sandbox saw it used."""
@@ -71,6 +73,10 @@ class Executable:
     def in_users_words(self, stderr: bytes) -> str:
         text = stderr.decode("utf-8", "surrogateescape").replace(f"{self.folder}/", "")
         return in_users_words(text, self.layout)
+
+    @cached_property
+    def _names_stdout(self) -> bool:
+        return any(re.search(rb"/dev/stdout|/fd/1\b", source) for source in self.program.files.values())
 
     def _invocation(self, limits: Limits) -> tuple[tuple[str, ...], dict[str, str]]:
         language = self.toolchain.language

@@ -10,7 +10,7 @@ import time
 from concurrent.futures import Future
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import BinaryIO
 
 from judge.base.blob import Blob
 from judge.base.cached_folders import check_can_execute
@@ -54,14 +54,16 @@ class _WatchedProcess:
             cleanup.callback(os.close, self._folder)
             check_disk(Path(self._path).parent)
             place_files(self._folder, command)
-            # A file, as a shell would give: Node loses at `process.exit` what a full pipe did not take.
             self._stdout = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - a Blob takes it over
             self._output = Blob(self._stdout)
             self._started = time.monotonic()
             self._child = cleanup.enter_context(self._spawn(cleanup))
             self._tree = ProcessTree(self._child.pid)
-            assert self._child.stderr is not None
-            self._stderr = _Stderr(self._child.stderr, cleanup.enter_context(selectors.DefaultSelector()))
+            self._stderr = _Stderr()
+            self._pipes = cleanup.enter_context(selectors.DefaultSelector())
+            for pipe, keeper in ((self._child.stdout, self._stdout), (self._child.stderr, self._stderr)):
+                if pipe:
+                    self._pipes.register(pipe, selectors.EVENT_READ, keeper)
             threading.Thread(target=self._supervise, args=(cleanup.pop_all(),)).start()
 
     def wait(self) -> RunResult:
@@ -91,10 +93,12 @@ class _WatchedProcess:
             f" ulimit -f {file_bytes // 512 + 1}; }} 2>/dev/null;"
             ' exec "$@"'
         )
+        # Node loses at `process.exit` what a full pipe did not take; a file is emptied by opening it again.
+        captured = subprocess.PIPE if command.reopens_stdout else self._stdout
         return subprocess.Popen(
             ["/bin/sh", "-c", script, "sh", *command.argv],
             stdin=stdin,
-            stdout=self._stdout if command.stdout is None else command.stdout,
+            stdout=captured if command.stdout is None else command.stdout,
             stderr=subprocess.PIPE,
             cwd=self._path,
             env=environment(command, self._path),
@@ -119,7 +123,7 @@ class _WatchedProcess:
         finally:
             status = self._child.returncode = tree.kill_and_reap()
         for _ in range(_LAST_READS):  # A process that has escaped could write for ever.
-            self._stderr.read(0)
+            self._read_pipes(0)
         check_disk(Path(self._path).parent)
         run = RunResult(
             exit_code=status if status >= 0 else None,
@@ -148,7 +152,16 @@ class _WatchedProcess:
             if now >= next_tick:
                 limit = self._poll()
                 next_tick = time.monotonic() + _TICK_SECONDS  # A slow poll must leave time to read.
-            self._stderr.read(_TICK_SECONDS)
+            # Once the pipes are closed, the program is about to end, so we wait less.
+            self._read_pipes(_TICK_SECONDS if self._pipes.get_map() else _TICK_SECONDS / 10)
+
+    def _read_pipes(self, timeout: float) -> None:
+        for key, _ in self._pipes.select(timeout):
+            if data := os.read(key.fd, 1 << 16):
+                key.data.write(data)
+            else:
+                self._pipes.unregister(key.fileobj)
+        self._stdout.flush()
 
     def _poll(self) -> Limit | None:
         self._tree.measure()
@@ -179,20 +192,13 @@ class _WatchedProcess:
 
 
 class _Stderr:
-    """Keeps the start and the end of what comes through the pipe."""
+    """Keeps the start and the end of what is written to it."""
 
-    def __init__(self, pipe: IO[bytes], selector: selectors.BaseSelector) -> None:
+    def __init__(self) -> None:
         self.kept, self.size = b"", 0
-        self._selector = selector
-        selector.register(pipe, selectors.EVENT_READ)
 
-    def read(self, timeout: float) -> None:
-        """Once the pipe is closed, the program is about to end, so we wait less."""
-        for key, _ in self._selector.select(timeout if self._selector.get_map() else timeout / 10):
-            if not (data := os.read(key.fd, 1 << 16)):
-                self._selector.unregister(key.fileobj)
-                return
-            self.size += len(data)
-            self.kept += data
-            if len(self.kept) > 2 * _STDERR_PART_BYTES:
-                self.kept = self.kept[:_STDERR_PART_BYTES] + b"\n[...]\n" + self.kept[-_STDERR_PART_BYTES:]
+    def write(self, data: bytes) -> None:
+        self.size += len(data)
+        self.kept += data
+        if len(self.kept) > 2 * _STDERR_PART_BYTES:
+            self.kept = self.kept[:_STDERR_PART_BYTES] + b"\n[...]\n" + self.kept[-_STDERR_PART_BYTES:]

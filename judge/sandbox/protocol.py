@@ -59,6 +59,8 @@ class Command:
     """How much the program may write there. By default, the output limit."""
     stamps: Mapping[str, str] = field(default_factory=dict)
     """Of the program's own files, by path. If one has changed, the run ends in a FileChangedError."""
+    reopens_stdout: bool = False
+    """The program may open /dev/stdout, so captured output must go through a pipe."""
 
 
 @dataclass(frozen=True)

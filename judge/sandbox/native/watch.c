@@ -18,6 +18,7 @@ enum { BRIEF_NS = 30000000 };
 static int child_signals;
 static pid_t running;
 static bool has_own_network;
+static int64_t sockets_before_kib;
 
 int64_t now_ns(void) {
     struct timespec time;
@@ -94,11 +95,22 @@ static bool is_out_of_wall_time(struct result *result, const struct request *req
            result->wall_ns > MAX_WALL_STRETCH * request->wall_ns;
 }
 
+/* In the machine's own network the sockets may be anybody's, so too many new ones end the run unjudged. */
+static int64_t sockets_to_charge_kib(const struct request *request) {
+    int64_t kib = hoarded_sockets_kib();
+    if (has_own_network)
+        return kib;
+    errno = ENOBUFS;
+    if (kib - sockets_before_kib > request->memory_kib)
+        fail("watch", "sockets that the program may be hoarding");
+    return 0;
+}
+
 static enum limit poll_usage(struct result *result, const struct request *request,
                              const struct output *output) {
     struct usage usage = measure();
-    if (has_own_network && usage.tasks > 1)
-        usage.memory_kib += hoarded_sockets_kib();
+    if (usage.tasks > 1)
+        usage.memory_kib += sockets_to_charge_kib(request);
     if (usage.is_paused)
         result->paused_ns += TICK_NS;
     result->cpu_ns = larger(result->cpu_ns, usage.cpu_ns);
@@ -111,6 +123,7 @@ struct result watch(pid_t program, int64_t started_ns, const struct request *req
                     struct output *output, int folder) {
     struct result result = {0};
     running = program;
+    sockets_before_kib = has_own_network ? 0 : hoarded_sockets_kib();
     reset_usage(program);
     struct pollfd events[] = {{.fd = child_signals, .events = POLLIN},
                               {.fd = CONTROL_SOCKET, .events = POLLIN},

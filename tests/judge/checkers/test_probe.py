@@ -1,14 +1,17 @@
 """A checker of one judge is never taken for another's."""
 
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
-from judge import Overrides, open_problem
+from judge import Overrides, grade, open_problem
+from judge.base.errors import RunDisturbedError
 from judge.checkers import probe
 from judge.checkers.probe import RefusedCheckerError
 from judge.grading.opening import load_with_time_limit
 from judge.jobs import codec, keys
+from judge.languages import make_program
 from judge.model import Problem
 from tests.judge.formats.packages import ECHO, graded, pairs, read, write
 from tests.support import judge
@@ -147,6 +150,19 @@ def test_a_worker_probes_once_for_a_problem(checked_by, sandbox, monkeypatch):
     problem = codec.loads(Problem, text, contents.get)
     assert [graded(problem, source, sandbox).score for source in (ECHO, WRONG)] == [100, 0]
     assert examined == [1]
+
+
+def test_a_disturbed_probe_starts_again_beside_another_jobs(checked_by, sandbox, monkeypatch):
+    runs = count()
+
+    def first_is_killed(run):
+        if next(runs) == 0:
+            raise RunDisturbedError("killed")
+        return run
+
+    monkeypatch.setattr(probe, "undisturbed", first_is_killed)
+    report = grade(checked_by(CHECKERS["testlib"]), make_program("a.py", ECHO.encode()), sandbox, jobs=2)
+    assert (report.score, sum(case.rerun for case in report.cases)) == (100, 1)
 
 
 def test_results_of_an_unprobed_checker_are_not_reused(checked_by, monkeypatch):

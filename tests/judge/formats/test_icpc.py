@@ -157,7 +157,7 @@ def test_included_files_can_drive_a_submission(tmp_path, sandbox):
 
 
 def test_a_missing_time_limit_follows_from_the_accepted_submissions(tmp_path, sandbox):
-    from judge.grading.time_limit import infer_time_limit
+    from judge.grading.time_limit import measure_time_limit
 
     burn = "import time\nwhile time.process_time() < {}: pass\n" + ECHO
     files = {
@@ -168,10 +168,10 @@ def test_a_missing_time_limit_follows_from_the_accepted_submissions(tmp_path, sa
     limits = {"time_resolution": 5, "time_multipliers": {"ac_to_time_limit": 10.1}}
     problem = read_problem(icpc(tmp_path, files, limits=limits))
     assert problem.infer_time_limit
-    assert infer_time_limit(problem, sandbox) == 10
+    assert measure_time_limit(problem, sandbox).seconds == 10
     shutil.rmtree(tmp_path / "submissions")
     with pytest.raises(PackageError, match="--time-limit"):
-        infer_time_limit(read_problem(tmp_path), sandbox)
+        measure_time_limit(read_problem(tmp_path), sandbox)
 
 
 @pytest.mark.parametrize("version", ["legacy", "2023-07-draft"])

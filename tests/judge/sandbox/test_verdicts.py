@@ -58,6 +58,7 @@ PROGRAMS = {
     "prints for ever": ("a.c", c_program('for (long i = 0; i < 1e9; i++) puts("again");'), "OLE", "16 MiB"),
     "a compiler message that is not UTF-8": ("a.c", b"#error \xff \xfe\n", "CE", ""),
     "writes to /dev/stdout": ("a.py", "open('/dev/stdout', 'w').write('ok')\nexit()", "AC", ""),
+    "opens /dev/stdout twice": ("a.py", "for letter in 'ok': open('/dev/stdout', 'w').write(letter)", "AC", ""),
     "uses a temporary folder": ("a.py", "import tempfile\nwith tempfile.TemporaryDirectory() as d:\n open(d + '/f', 'w').write('ok'); print(open(d + '/f').read())", "AC", ""),
     "tmpfile": ("a.c", c_program('FILE *f = tmpfile(); char s[9]; fputs("ok", f); rewind(f); puts(fgets(s, 9, f));'), "AC", ""),
     "asyncio": ("a.py", "import asyncio\nprint(asyncio.run(asyncio.to_thread(str, 'ok')))", "AC", ""),
@@ -159,14 +160,15 @@ def test_page_tables_count_as_memory(isolated):
     assert isolated.run("a.c", c_program(body + OK), "--memory-limit", "64")["verdict"] == "MLE"
 
 
-def test_sockets_beyond_the_open_files_count_as_memory(open_place):
+@pytest.mark.parametrize(("tier", "verdict"), [("namespaces", "MLE"), ("landlock", "JE")])
+def test_sockets_beyond_the_open_files_count_as_memory(open_place, tier, verdict):
     # Each thread takes a table of descriptors of its own.
     work = (
         THREAD
         % "int ends[2]; syscall(436, 3, ~0, 2); while (!socketpair(AF_UNIX, SOCK_STREAM, 0, ends)); pause();"
     )
-    source = c_program(f"for (int i = 0; i < 3; i++) {{ {START} }} usleep(300000);" + OK, work)
-    assert open_place("ordinary", "namespaces").run("a.c", source, "--memory-limit", "64")["verdict"] == "MLE"
+    source = c_program(f"usleep(200000); for (int i = 0; i < 4; i++) {{ {START} }} sleep(1);" + OK, work)
+    assert open_place("ordinary", tier).run("a.c", source, "--memory-limit", "64")["verdict"] == verdict
 
 
 def test_a_spinning_program_is_tle(place):
