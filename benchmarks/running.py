@@ -136,13 +136,21 @@ def promptness(root: Path) -> None:
     )
 
 
+def hopeless(root: Path) -> None:
+    """On a quiet machine, an endless loop should run once, for a tenth more than the limit."""
+    source, tests = write_source(root, "spin.c", SPIN), write_tests(root / "hopeless", 40, f"{10**15}\n")
+    argv = (JUDGE, "run", tests, source, "--time-limit", "1", "-j", "2")
+    taken = seconds(partial(subprocess.run, argv, capture_output=True, check=False))
+    show("time for 40 endless loops, two at once / 20 times the limit", taken / 20, at_most=1.2)
+
+
 def main() -> None:
     oj = shutil.which("oj") or sys.exit("oj is not on PATH: pip install online-judge-tools")
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         tiny_tests(root, oj)
         start_up()
-        for measurement in (two_jobs, many_tests, large_output, promptness):
+        for measurement in (two_jobs, many_tests, large_output, promptness, hopeless):
             measurement(root)
 
 

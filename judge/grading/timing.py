@@ -14,8 +14,8 @@ from judge.sandbox import Limit, RunResult, Sandbox, usable_cores
 
 CLOSE_CALL = 0.1
 """A run that ends within this share of the time limit, on either side, is repeated alone."""
-SLOW = 1.5
-"""A machine that takes this many times its usual CPU time is slow."""
+SLOW = 1.9
+"""A machine that takes this many times its usual CPU time is slow. A quiet virtual one swings by 1.8."""
 
 _LONG_RUN_MS = 200
 _TIME_LIMITS = (Limit.CPU, Limit.WALL)
