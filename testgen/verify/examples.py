@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from judge import Report, Verdict, grade
 from judge.authoring import Example, explain_compile_log, unmet_expectations
-from judge.base.console import Progress
+from judge.base.console import Progress, print_notices
 from judge.base.errors import MissingToolchainError
 from testgen.programs import describe
 from testgen.setter_programs import SetterPrograms
@@ -34,6 +34,8 @@ def try_examples(
             else:
                 trials.append(Trial(example, report, tuple(unmet_expectations(problem, example, report))))
                 findings += _findings(trials[-1])
+                # These are about this run, as on a busy machine; findings are about the package.
+                print_notices(f"submissions/{example.name}: {notice}" for notice in report.notices)
             advance(example.name)
     return trials, findings
 
@@ -53,9 +55,6 @@ def _findings(trial: Trial) -> Iterator[Finding]:
     elif report.verdict is Verdict.JE:
         faults = (f"{case.name}: {describe(case)}" for case in report.cases if case.verdict is Verdict.JE)
         yield judge_error(subject, next(faults, report.message))
-    elif late := next((case for case in report.cases if case.provisional), None):
-        # Whether or not a TLE was expected, this one proves nothing.
-        yield (judge_error if trial.unmet else warning)(subject, f"{late.name}: {describe(late)}")
     elif trial.unmet:
         yield failure(subject, "\n  ".join(["; ".join(trial.unmet), _advice(trial)]))
     elif not trial.example.expectations:

@@ -151,6 +151,14 @@ def test_time_scale_moves_the_limit_and_not_the_inferred_one(verify):
 
 
 @pytest.mark.slow
+def test_a_tle_on_a_busy_machine_is_said_not_to_be_final(verify, monkeypatch, capsys):
+    monkeypatch.setattr("judge.grading.timing.trouble_during", lambda run: "busy")
+    slow = {"submissions/accepted/slow.py": burning(0.22), **limited("time_limit: 0.1, time_resolution: 0.1")}
+    assert verify(slow).exit_status == 1
+    assert "submissions/accepted/slow.py: a TLE is not final" in capsys.readouterr().err
+
+
+@pytest.mark.slow
 def test_a_private_set_is_held_to_its_own_seed(built, tmp_path, sandbox):
     build_package(built, sandbox, seed="private", out=tmp_path / "private")
     assert verify_package(tmp_path / "private", sandbox).findings == ()
