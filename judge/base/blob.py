@@ -96,7 +96,7 @@ class Blob:
         if not isinstance(self._source, Path):
             return ()
         stamp = _stamp(self._source)
-        if self._pinned:
+        if self._pinned and self._pinned[0] != stamp:
             self.pin()
         return stamp
 

@@ -71,10 +71,10 @@ def _outgrew_folder(log: str, tier: str) -> bool:
 
 
 def _accident(command: Command, run: RunResult, log: str) -> str:
+    if run.was_disturbed:
+        return "it was killed" if run.was_killed else "it was paused"
     if run.limit is not None:
-        return "it was paused" if run.limit is Limit.WALL and run.was_paused else ""
-    if run.was_killed:
-        return "it was killed"
+        return ""
     for found in _ACCIDENT.finditer(log):
         # An error quotes the source, which may have these words too.
         if not any(found[0].encode() in content.read() for content in command.files.values()):
