@@ -1,6 +1,7 @@
 """Runs wrong programs on a problem's tests, cheapest first, until one test kills them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -79,6 +80,13 @@ class TimedTests:
         return ProgramUnderTest(
             self._programs.problem, self._programs.executable(program), self._programs.sandbox
         )
+
+    @contextmanager
+    def screening(self, subject: Subject) -> Iterator[ProgramUnderTest]:
+        """The cheapest way to run it many times. `tested` has the last word."""
+        tested = self.tested(subject.program)
+        with with_fork_servers(tested.sandbox) as quick:
+            yield replace(tested, sandbox=quick)
 
     def uses(self, file: str) -> bool:
         """Whether the solution loads that file of its own."""

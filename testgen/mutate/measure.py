@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from judge import Problem, Program
 from judge.authoring import OutputOnly, Sandbox
 from judge.base.console import Progress, no_progress
-from judge.base.errors import InputError, MissingToolchainError, PackageError
+from judge.base.errors import InputError, PackageError
 from judge.base.parallel import in_parallel
 from testgen.mutate.killing import Fate, MutantResult, TimedTests
-from testgen.mutate.subjects import Subject, choose_solution, mutants_in, wrong_submissions
+from testgen.mutate.planting import subjects_of
+from testgen.mutate.subjects import choose_solution
 from testgen.mutate.survivors import SurvivorSearch
-from testgen.programs import is_python
 from testgen.search import Inputs, Tools
-from testgen.setter_programs import SetterPrograms
 
 ROUNDS = 1000
 SEARCH_SECONDS = 30
@@ -55,8 +54,6 @@ def measure(
         raise InputError(
             f"{problem.id} is {problem.task.description}, so its tests have no program's bugs to catch"
         )
-    if solution and not is_python(solution):
-        raise InputError(f"{solution.name}: only a Python solution can be mutated")
     with Inputs(problem, sandbox, seed, Tools(encoding=encoding), also_vary=True) as inputs:
         solution = inputs.programs.with_included(solution) if solution else choose_solution(inputs.programs)
         try:
@@ -64,7 +61,7 @@ def measure(
         except PackageError:
             inputs.use_reference(solution)
         timed_tests = TimedTests(inputs.programs, solution, jobs)
-        subjects, notices = _subjects(inputs.programs, solution, timed_tests)
+        subjects, notices = subjects_of(inputs.programs, solution, timed_tests)
         outcomes = []
         with progress("testing", len(subjects)) as advance:
             for outcome in in_parallel(timed_tests.run, subjects, jobs):
@@ -92,24 +89,3 @@ def measure(
     names = tuple(case.name for case in timed_tests.tests)
     too_large = tuple(name for name in names if name not in affordable)
     return Strength(solution.name, names, too_large, tuple(outcomes), tuple(notices))
-
-
-def _subjects(
-    programs: SetterPrograms, solution: Program, timed_tests: TimedTests
-) -> tuple[list[Subject], list[str]]:
-    files = list(solution.files)
-    if len(files) > 1:
-        graders = {file for included in programs.problem.included.values() for file in included.items()}
-        own = (name for name, source in solution.files.items() if (name, source) not in graders)
-        files = [file for file in own if file.endswith(".py") and timed_tests.uses(file)]
-    subjects = [mutant for file in files for mutant in mutants_in(solution, file)]
-    notices = []
-    for submission in wrong_submissions(programs):
-        try:
-            timed_tests.tested(submission.program)
-            subjects.append(submission)
-        except MissingToolchainError as error:
-            notices.append(f"{submission.name} was left out: {error}")
-    if not subjects:
-        raise InputError(f"{solution.name}: there is nothing in it to mutate")
-    return subjects, notices

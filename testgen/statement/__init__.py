@@ -1,0 +1,1 @@
+"""`testgen statement`: a statement or a booklet, ready to print."""
