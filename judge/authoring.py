@@ -12,7 +12,7 @@ from judge.formats import read_problem
 from judge.formats.catalog import locate_problem
 from judge.formats.icpc.materials import check_settings
 from judge.formats.textfiles import clean_file
-from judge.formats.tree import MAX_DEPTH
+from judge.formats.tree import MAX_DEPTH, Tree
 from judge.grading import judge_case, run_solution
 from judge.grading.examples import grade_example
 from judge.grading.failures import explain_compile_log, judge_run
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from judge.formats.plain.kit import write_kit
     from judge.formats.writing.bundle import Bundle, check_destination, safe_name
     from judge.formats.writing.refusal import NotExportableError
+    from judge.formats.writing.statements import dialogues_of, public_files
 else:
     # Only a few commands need the writers, which are slow to import.
     __getattr__ = lazy_names(
@@ -62,6 +63,7 @@ else:
             "judge.formats.plain.kit": "write_kit",
             "judge.formats.writing.bundle": "Bundle check_destination safe_name",
             "judge.formats.writing.refusal": "NotExportableError",
+            "judge.formats.writing.statements": "dialogues_of public_files",
         },
     )
 
@@ -86,6 +88,7 @@ __all__ = [
     "Recipe",
     "RunResult",
     "Sandbox",
+    "Tree",
     "Unmade",
     "ValidatorRunner",
     "apply_overrides",
@@ -99,6 +102,7 @@ __all__ = [
     "contest_file_in",
     "counts_as",
     "detect_language",
+    "dialogues_of",
     "explain",
     "explain_compile_log",
     "export_problem",
@@ -115,6 +119,7 @@ __all__ = [
     "map_cases",
     "paint",
     "prepare_program",
+    "public_files",
     "read_problem",
     "run_solution",
     "safe_name",
