@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from judge import Program
-from judge.authoring import Example, prepare_program
+from judge.authoring import OUTPUTS, Example, counts_as, prepare_program
 from judge.base.errors import PackageError
 from testgen.mutate.mutants import mutants_of
 from testgen.programs import is_python
@@ -18,20 +18,25 @@ class Subject:
     """None for a wrong submission."""
 
 
+def is_c_or_cpp(program: Program) -> bool:
+    return counts_as(program.language) in ("c", "cpp", "cpp20")
+
+
 def choose_solution(programs: SetterPrograms) -> Program:
-    """The first in Python of: the plan's naive solution, its main one, an accepted example, a slow one."""
+    """The first of: the plan's naive solution, its main one, an accepted example, a slow one.
+
+    Python comes before C and C++, and those before the languages that cannot be mutated.
+    """
     problem = programs.problem
-    planned = [programs.naive_program, programs.planned_solution]
-    examples = [
-        prepare_program(problem, example.program)
-        for folder in ("accepted/", "time_limit_exceeded/", "brute_force/")
-        for example in programs.problem.materials.examples
-        if example.name.startswith(folder) and is_python(example.program)
-    ]
-    for program in (*planned, *examples):
-        if program and is_python(program):
-            return program
-    raise PackageError(f"{problem.id} has no solution in Python to mutate; give one with --solution FILE")
+    for suits in (is_python, is_c_or_cpp, lambda program: program.language != OUTPUTS):
+        for program in (programs.naive_program, programs.planned_solution):
+            if program and suits(program):
+                return program
+        for folder in ("accepted/", "time_limit_exceeded/", "brute_force/"):
+            for example in problem.materials.examples:
+                if example.name.startswith(folder) and suits(example.program):
+                    return prepare_program(problem, example.program)
+    raise PackageError(f"{problem.id} has no solution; give one with --solution FILE")
 
 
 def with_source(program: Program, file: str, source: bytes) -> Program:

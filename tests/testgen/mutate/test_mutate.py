@@ -107,7 +107,7 @@ def test_plain_folder_and_a_solution_of_several_files(tmp_path):
     ("files", "args", "status", "cause"),
     [
         ({"data/secret/2.ans": "4\n"}, (), 1, "mode.py itself gets WA on secret/2"),
-        ({"a.cpp": "int main() {}"}, ("--solution", "a.cpp"), 2, "only a Python solution"),
+        ({"a.cpp": "int main() {}"}, ("--solution", "a.cpp"), 1, "a.cpp itself gets WA"),
         ({"generators/plan.yaml": None, "submissions/accepted/mode.py": None}, (), 2, "--solution FILE"),
     ],
 )
