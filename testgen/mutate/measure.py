@@ -1,6 +1,6 @@
 """One whole measurement: plant the faults, run the tests, search for what the survivors get wrong."""
 
-import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from judge import Problem, Program
@@ -10,13 +10,12 @@ from judge.base.errors import InputError, PackageError
 from judge.base.parallel import in_parallel
 from testgen.mutate.killing import Fate, MutantResult, TimedTests
 from testgen.mutate.planting import subjects_of
-from testgen.mutate.subjects import choose_solution
-from testgen.mutate.survivors import SurvivorSearch
+from testgen.mutate.subjects import Subject, choose_solution
+from testgen.mutate.survivors import search_survivors
 from testgen.search import Inputs, Tools
 
 ROUNDS = 1000
 SEARCH_SECONDS = 30
-SHRINKING_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -61,31 +60,43 @@ def measure(
         except PackageError:
             inputs.use_reference(solution)
         timed_tests = TimedTests(inputs.programs, solution, jobs)
-        subjects, notices = subjects_of(inputs.programs, solution, timed_tests)
-        outcomes = []
-        with progress("testing", len(subjects)) as advance:
-            for outcome in in_parallel(timed_tests.run, subjects, jobs):
-                outcomes.append(outcome)
-                advance(f"{outcome.subject.name}: {'killed' if outcome.failure else 'not killed'}")
-        place = {id(subject): index for index, subject in enumerate(subjects)}
-
-        def position(outcome: MutantResult) -> int:
-            return place[id(outcome.subject)]
-
-        outcomes.sort(key=position)
-
-        search = SurvivorSearch(inputs, timed_tests, jobs, progress)
+        subjects, notices = subjects_of(inputs.programs, solution, timed_tests, jobs=jobs, progress=progress)
+        if not subjects:
+            raise InputError("; ".join(notices))
+        outcomes = fates_of(
+            subjects, inputs, timed_tests, rounds=rounds, seconds=seconds, jobs=jobs, progress=progress
+        )
         alive = [outcome for outcome in outcomes if outcome.fate is not Fate.KILLED]
-        searched = search.search(alive, rounds, time.monotonic() + seconds)
-        proven = sorted((outcome for outcome in searched if outcome.fate is Fate.SURVIVED), key=position)
-        for outcome in (*searched, *search.shrink(proven, time.monotonic() + SHRINKING_SECONDS)):
-            outcomes[position(outcome)] = outcome
         notices += inputs.notices() if alive else ()
     if alive and not inputs.is_generated:
         notices.append("there are no `stress` lines in a plan, so the search only varied the existing tests")
-    if proven and not inputs.has_validator:
+    if any(outcome.fate is Fate.SURVIVED for outcome in alive) and not inputs.has_validator:
         notices.append("there is no validator, so check that the statement allows the inputs offered")
     affordable = {case.name for case in timed_tests.affordable}
     names = tuple(case.name for case in timed_tests.tests)
     too_large = tuple(name for name in names if name not in affordable)
     return Strength(solution.name, names, too_large, tuple(outcomes), tuple(notices))
+
+
+def fates_of(
+    subjects: Sequence[Subject],
+    inputs: Inputs,
+    timed_tests: TimedTests,
+    *,
+    rounds: int,
+    seconds: float,
+    jobs: int,
+    progress: Progress,
+) -> list[MutantResult]:
+    """Runs them on the tests, and searches for what the survivors get wrong. The order is kept."""
+    outcomes = {}
+    with progress("testing", len(subjects)) as advance:
+        for outcome in in_parallel(timed_tests.run, subjects, jobs):
+            outcomes[id(outcome.subject)] = outcome
+            advance(f"{outcome.subject.name}: {'killed' if outcome.failure else 'not killed'}")
+    alive = [outcome for each in subjects if (outcome := outcomes[id(each)]).fate is not Fate.KILLED]
+    searched = search_survivors(
+        inputs, timed_tests, alive, rounds=rounds, seconds=seconds, jobs=jobs, progress=progress
+    )
+    outcomes |= {id(outcome.subject): outcome for outcome in searched}
+    return [outcomes[id(subject)] for subject in subjects]
