@@ -93,11 +93,8 @@ class TimedTests:
         broken = self.tested(with_source(self._solution, file, b"raise SystemExit(1)\n"))
         return broken.failure(self.affordable[0]) is not None
 
-    def run(self, subject: Subject, *, patient: bool = False, first_failure: bool = False) -> MutantResult:
-        """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit.
-
-        With `first_failure`, a program that is no mutant stops at its first timeout too.
-        """
+    def run(self, subject: Subject, *, patient: bool = False) -> MutantResult:
+        """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit."""
         cases, is_mutant = self.affordable, subject.diff is not None
         if not is_mutant:
             cases = [*cases, *(case for case in self.tests if case not in cases)]
@@ -113,8 +110,6 @@ class TimedTests:
                     failure = tested.failure(case)
                 if failure and failure.result.verdict in KILLS:
                     return MutantResult(subject, Fate.KILLED, failure)
-                if failure and first_failure and not is_mutant:
-                    return MutantResult(subject, Fate.SLOW, failure)
                 timeouts += failure is not None
                 if timeouts == MAX_TIMEOUTS and not patient:
                     break

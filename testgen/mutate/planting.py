@@ -9,6 +9,21 @@ from testgen.programs import is_python
 from testgen.setter_programs import SetterPrograms
 
 
+def solution_mutants(
+    programs: SetterPrograms,
+    solution: Program,
+    timed_tests: TimedTests,
+    *,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+) -> tuple[list[Subject], list[str]]:
+    """The mutants, and notices. Where there are none, a notice says why."""
+    if not is_python(solution):
+        return [], [f"{solution.name}: only a Python solution can be mutated"]
+    subjects = _python_mutants(programs, solution, timed_tests)
+    return subjects, [] if subjects else [f"{solution.name}: there is nothing in it to mutate"]
+
+
 def subjects_of(
     programs: SetterPrograms,
     solution: Program,
@@ -16,16 +31,9 @@ def subjects_of(
     *,
     jobs: int = 1,
     progress: Progress = no_progress,
-    mutate: bool = True,
 ) -> tuple[list[Subject], list[str]]:
     """The solution's mutants and the package's wrong submissions, with notices. There may be none."""
-    subjects, notices = [], []
-    if mutate and is_python(solution):
-        subjects = _python_mutants(programs, solution, timed_tests)
-        if not subjects:
-            notices.append(f"{solution.name}: there is nothing in it to mutate")
-    elif mutate:
-        notices.append(f"{solution.name}: only a Python solution can be mutated")
+    subjects, notices = solution_mutants(programs, solution, timed_tests, jobs=jobs, progress=progress)
     for submission in wrong_submissions(programs):
         try:
             timed_tests.tested(submission.program)

@@ -36,7 +36,10 @@ def choose_solution(programs: SetterPrograms) -> Program:
             for example in problem.materials.examples:
                 if example.name.startswith(folder) and suits(example.program):
                     return prepare_program(problem, example.program)
-    raise PackageError(f"{problem.id} has no solution; give one with --solution FILE")
+    try:
+        return programs.solution_program
+    except PackageError:
+        raise PackageError(f"{problem.id} has no solution; give one with --solution FILE") from None
 
 
 def with_source(program: Program, file: str, source: bytes) -> Program:
