@@ -9,7 +9,7 @@ from judge.base.lazy import lazy_names
 from judge.checkers.testlib import calls
 from judge.checkers.validators import ValidatorRunner, groups_never_given, validator_arguments
 from judge.formats import read_problem
-from judge.formats.catalog import locate_problem
+from judge.formats.catalog import BUNDLED, locate_problem
 from judge.formats.icpc.materials import check_settings
 from judge.formats.textfiles import clean_file
 from judge.formats.tree import MAX_DEPTH, Tree
@@ -36,7 +36,8 @@ from judge.model import (
     Unmade,
     map_cases,
 )
-from judge.model.expectations import Example, unmet_expectations
+from judge.model.expectations import Example, short_verdict, unmet_expectations
+from judge.model.scoring import prerequisites, summarise
 from judge.report.terminal import explain, paint
 from judge.sandbox import Limit, Profile, RunResult, Sandbox
 from judge.sandbox.retrying import undisturbed_run
@@ -68,6 +69,7 @@ else:
     )
 
 __all__ = [
+    "BUNDLED",
     "MAX_DEPTH",
     "OUTPUTS",
     "TOOL_LIMITS",
@@ -119,10 +121,13 @@ __all__ = [
     "map_cases",
     "paint",
     "prepare_program",
+    "prerequisites",
     "public_files",
     "read_problem",
     "run_solution",
     "safe_name",
+    "short_verdict",
+    "summarise",
     "undisturbed_run",
     "unmet_expectations",
     "validator_arguments",
