@@ -46,6 +46,7 @@ from judge.sandbox.warm import with_fork_servers
 if TYPE_CHECKING:
     from judge.contest.contest_file import list_problems
     from judge.contest.definition import contest_file_in
+    from judge.contest.sent_programs import programs_sent
     from judge.formats.exporting import WRITERS, export_problem
     from judge.formats.icpc.native import NativeBundle, as_native
     from judge.formats.plain.kit import write_kit
@@ -59,6 +60,7 @@ else:
         {
             "judge.contest.contest_file": "list_problems",
             "judge.contest.definition": "contest_file_in",
+            "judge.contest.sent_programs": "programs_sent",
             "judge.formats.exporting": "WRITERS export_problem",
             "judge.formats.icpc.native": "NativeBundle as_native",
             "judge.formats.plain.kit": "write_kit",
@@ -122,6 +124,7 @@ __all__ = [
     "paint",
     "prepare_program",
     "prerequisites",
+    "programs_sent",
     "public_files",
     "read_problem",
     "run_solution",

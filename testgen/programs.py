@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from judge import CaseResult, Program
+from judge import CaseResult, Problem, Program
 from judge.authoring import (
+    Aggregation,
     Case,
     Judgement,
     calls,
@@ -44,6 +45,11 @@ def ignores_seed(generator: Program, args: Sequence[str]) -> bool:
 def given_to_program(case: Case) -> tuple[object, ...]:
     """Equal for two cases that a program cannot tell apart."""
     return case.input.digest(), case.args, tuple((name, blob.digest()) for name, blob in case.files.items())
+
+
+def tests_that_count(problem: Problem) -> Iterable[Case]:
+    """Where there are points, a sample has none: a program that fails only there still scores in full."""
+    return problem.cases if problem.secret.aggregation is Aggregation.PASS_FAIL else problem.secret.cases()
 
 
 def describe(judgement: Judgement | CaseResult) -> str:

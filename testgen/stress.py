@@ -14,9 +14,9 @@ from judge import Problem, Verdict
 from judge.authoring import Case, Group, clean_file
 from judge.base.blob import EMPTY, Blob
 from judge.base.errors import CompileError, InputError, PackageError
-from judge.base.files import replacing
 from testgen.errors import BuildError
 from testgen.search import Failure, Found, Inputs, ProgramUnderTest, Test, find, minimise
+from testgen.search.show import save_case
 from testgen.shrink.text_input import tidy
 
 MAX_SHRINK_BYTES = 16 << 20
@@ -131,8 +131,4 @@ class Stress:
 
 
 def save_failure(failure: Failure, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    files = {"in": failure.case.input, "ans": failure.case.answer, "out": failure.output}
-    for extension, content in files.items():
-        with replacing(folder / f"failing.{extension}") as draft:
-            content.save(draft)
+    save_case(failure.case, folder, "failing", out=failure.output)

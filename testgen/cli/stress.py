@@ -2,9 +2,7 @@
 
 import argparse
 import os
-import shlex
 import time
-from functools import partial
 from pathlib import Path
 
 from judge import load_program, open_problem, open_sandbox
@@ -19,8 +17,8 @@ from judge.cli.options import (
     positive_integer,
     positive_number,
 )
-from testgen.programs import load_own_program
-from testgen.search import Failure, Inputs, ProgramUnderTest, Tools
+from testgen.cli.tools import add_tool_options, tools_from
+from testgen.search import Failure, Inputs, ProgramUnderTest
 from testgen.search.show import excerpt
 from testgen.stress import Stress, bare_problem, blaming_the_tools, save_failure
 
@@ -39,16 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rounds", type=positive_integer, metavar="N", help="stop after this many inputs")
     add("--shrink-seconds", type=positive_number, default=30, metavar="N", help="for shrinking (default: 30)")
     add("--from", dest="start", metavar="CASE", help="shrink this failing test, or this input file")
-    add("--generator", type=Path, metavar="G", help="a program that prints an input, given a seed")
-    add(
-        "--generator-args",
-        type=shlex.split,
-        default=["{seed}"],
-        metavar="ARGS",
-        help="its arguments, in quotes (default: {seed})",
-    )
-    add("--reference", type=Path, metavar="R", help="a solution that is known to be right")
-    add("--validator", type=Path, metavar="V", help="a program that exits with 0 or 42 on a valid input")
+    add_tool_options(parser)
     add("--language", metavar="L", help="the solution's language, if its extension does not tell")
     add_jobs_option(parser)
     add_judging_options(parser)
@@ -62,16 +51,8 @@ def run(args: argparse.Namespace) -> int:
     if args.out.exists() and not args.out.is_dir():
         raise InputError(f"{args.out}: --out must be a folder")
     solution = load_program(Path(args.solution), args.language, encoding=args.encoding)
-    load = partial(load_own_program, encoding=args.encoding)
-    tools = Tools(
-        generator=args.generator and load(args.generator),
-        generator_args=tuple(args.generator_args),
-        reference=args.reference and load(args.reference),
-        validator=args.validator and load(args.validator),
-        encoding=args.encoding,
-    )
-    given = filter(None, (solution, tools.generator, tools.reference, tools.validator))
-    print_notices(notice for program in given for notice in program.notices)
+    print_notices(solution.notices)
+    tools = tools_from(args)
     seed = str(int.from_bytes(os.urandom(3))) if args.seed is None else args.seed
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         if args.problem:

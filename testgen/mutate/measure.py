@@ -66,12 +66,9 @@ def measure(
         outcomes = fates_of(
             subjects, inputs, timed_tests, rounds=rounds, seconds=seconds, jobs=jobs, progress=progress
         )
-        alive = [outcome for outcome in outcomes if outcome.fate is not Fate.KILLED]
-        notices += inputs.notices() if alive else ()
-    if alive and not inputs.is_generated:
-        notices.append("there are no `stress` lines in a plan, so the search only varied the existing tests")
-    if any(outcome.fate is Fate.SURVIVED for outcome in alive) and not inputs.has_validator:
-        notices.append("there is no validator, so check that the statement allows the inputs offered")
+        fates = {outcome.fate for outcome in outcomes}
+        if fates != {Fate.KILLED}:
+            notices += inputs.caveats(has_found=Fate.SURVIVED in fates)
     affordable = {case.name for case in timed_tests.affordable}
     names = tuple(case.name for case in timed_tests.tests)
     too_large = tuple(name for name in names if name not in affordable)

@@ -121,6 +121,14 @@ class Inputs:
                     "With testlib, {seed} must be among its arguments"
                 )
 
+    def caveats(self, *, has_found: bool) -> Iterator[str]:
+        """What limits the worth of a search on these inputs."""
+        yield from self.notices()
+        if not self.is_generated:
+            yield "there are no `stress` lines in a plan, so the search only varied the existing tests"
+        if has_found and not self.has_validator:
+            yield "there is no validator, so check that the statement allows the inputs offered"
+
     def screened(self, data: bytes, like: Case) -> Case | None:
         """The answered case, if the input is valid. Quick, and right almost always."""
         with suppress(BuildError):
