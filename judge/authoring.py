@@ -6,8 +6,9 @@ It is the joint between the two packages, and no part of the public API.
 from typing import TYPE_CHECKING
 
 from judge.base.lazy import lazy_names
+from judge.checkers.overview import LoggedBound, Overview
 from judge.checkers.testlib import calls
-from judge.checkers.validators import ValidatorRunner, groups_never_given, validator_arguments
+from judge.checkers.validators import ValidatorRunner, group_given, groups_never_given, validator_arguments
 from judge.formats import read_problem
 from judge.formats.catalog import BUNDLED, locate_problem
 from judge.formats.icpc.materials import check_settings
@@ -85,9 +86,11 @@ __all__ = [
     "InputValidator",
     "Judgement",
     "Limit",
+    "LoggedBound",
     "NativeBundle",
     "NotExportableError",
     "OutputOnly",
+    "Overview",
     "Profile",
     "Recipe",
     "RunResult",
@@ -113,6 +116,7 @@ __all__ = [
     "find_toolchain",
     "get_language",
     "grade_example",
+    "group_given",
     "groups_never_given",
     "judge_case",
     "judge_run",

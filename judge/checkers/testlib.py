@@ -47,6 +47,15 @@ def asks_for_group(validator: Program) -> bool:
     return bool(asks) and calls(validator, "registerValidation")
 
 
+def leaves_arguments_to_testlib(validator: Program) -> bool:
+    """Whether it passes them on and never looks at them, so that one more option can do no harm."""
+    code = _own_code(validator)
+    call = re.search(rb"\bregisterValidation\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)", code)
+    if not call or validator.language == "script":
+        return False
+    return all(len(re.findall(rb"\b%b\b" % name, code)) == 2 for name in call.groups())
+
+
 def with_place(args: tuple[str, ...], case: Case) -> tuple[str, ...]:
     """With what they leave out of `--testset tests --group G`: as stated for validators, or by the folder."""
     section, *folders, _ = case.name.split("/") if "/" in case.name else ("", "")

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ enum TResult : int { _ok, _wa, _pe, _fail, _points = 5, _partially = 16 };
 namespace stand_in {
 using std::string;
 static enum { NOBODY, CHECKER, INTERACTOR, VALIDATOR, GENERATOR } role;
-static string report_file, testset, group;
+static string report_file, overview_file, testset, group;
 static std::vector<string> words;
 static bool has_ended;
 
@@ -41,13 +42,14 @@ inline string text(const char* pattern, ...) {
     return buffer;
 }
 
-// Keeps --testset and --group, and gives the other arguments.
+// Keeps the options that it knows, and gives the other arguments.
 inline std::vector<string> arguments(int argc, char** argv) {
     std::vector<string> others;
     for (int i = 1; i < argc; i++) {
         string word = argv[i];
         if (word == "--testset" && i + 1 < argc) testset = argv[++i];
         else if (word == "--group" && i + 1 < argc) group = argv[++i];
+        else if (role == VALIDATOR && word == "--testOverviewLogFileName" && i + 1 < argc) overview_file = argv[++i];
         else others.push_back(word);
     }
     return others;
@@ -63,10 +65,50 @@ struct Place {
     }
 };
 
+// One end of a named number's range. `limit` becomes "?" once two reads differ in it.
+struct End {
+    bool is_hit = false;
+    string limit;
+    void note(bool hit, long long value) {
+        is_hit |= hit;
+        limit = limit.empty() || limit == std::to_string(value) ? std::to_string(value) : "?";
+    }
+};
+static std::map<string, std::pair<End, End>> ranges;
+static std::map<string, bool> features;
+
+// With STAND_IN_OLD_LOG the log is that of testlib 0.9.34: it has no values, and `~` means nothing.
+inline void note_range(string name, long long value, long long low, long long high) {
+    if (name.empty() || name.find_first_of("0123456789") != string::npos) return;
+    bool skips_low = false, skips_high = false;
+#ifndef STAND_IN_OLD_LOG
+    if ((skips_low = name.front() == '~')) name.erase(0, 1);
+    if ((skips_high = name.back() == '~')) name.pop_back();
+#endif
+    ranges[name].first.note(skips_low || value == low, low);
+    ranges[name].second.note(skips_high || value == high, high);
+}
+
+inline void write_overview() {
+    std::ofstream log(overview_file);
+    for (auto& range : ranges)
+        log << '"' << range.first << "\":" << (range.second.first.is_hit ? " min-value-hit" : "")
+            << (range.second.second.is_hit ? " max-value-hit" : "") << '\n';
+    for (auto& each : features) log << "feature \"" << each.first << (each.second ? "\": hit\n" : "\":\n");
+#ifndef STAND_IN_OLD_LOG
+    for (auto& range : ranges) {
+        string limits = range.second.first.limit + " " + range.second.second.limit;
+        if (limits != "? ?") log << "constant-bounds \"" << range.first << "\": " << limits << '\n';
+    }
+    for (auto& range : ranges) log << "variable \"" << range.first << "\"\n";
+#endif
+}
+
 static struct AtExit {
     ~AtExit() {
         if (role == CHECKER) leave(_fail, "Checker must end with quit or quitf call.");
         if (role == VALIDATOR && !has_ended) leave(_fail, "Validator must end with readEof call.");
+        if (role == VALIDATOR && !overview_file.empty()) write_overview();
     }
 } at_exit;
 }  // namespace stand_in
@@ -127,6 +169,7 @@ struct InStream {
         long long value = readLong();
         if (value < low || value > high)
             quitf(_wa, "Integer %s equals to %lld, violates the range [%lld, %lld]", name.c_str(), value, low, high);
+        if (strict) stand_in::note_range(name, value, low, high);
         return value;
     }
     int readInt() {
@@ -231,6 +274,8 @@ inline void registerValidation(int argc, char** argv) {
     stand_in::arguments(argc, argv);
     validator.is_known = true;
 }
+inline void addFeature(const std::string& name) { stand_in::features[name] = false; }
+inline void feature(const std::string& name) { stand_in::features.at(name) = true; }
 
 static struct {
     unsigned long long state = 1;
