@@ -25,7 +25,7 @@ class InputSchema:
         if len(self.source) > MAX_SCHEMA_BYTES:
             raise PackageError(f"{path}: a schema may have at most {MAX_SCHEMA_BYTES >> 20} MiB")
         try:
-            schema = _parse(self.source)
+            schema = parse_json(self.source)
             if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
                 raise ValueError("it must be an object, and its $schema a string")
             kind = validator_for(schema, default=Draft202012Validator)
@@ -34,12 +34,16 @@ class InputSchema:
             raise PackageError(f"{path}: {error.json_path}: {_short(error.message)}") from error
         except (ValueError, RecursionError) as error:
             raise PackageError(f"{path}: is not a JSON Schema: {error}") from error
+        self.kind = kind
+        # A `$ref` to a part that names its dialect would leave a validator that extends `kind`.
+        self.document = {key: value for key, value in schema.items() if key != "$schema"}
         # An empty registry knows no other document, and has no way to fetch one.
-        self._validator = kind(schema, registry=Registry())
+        self.registry: Registry[Any] = Registry()
+        self._validator = kind(schema, registry=self.registry)
 
     def complaint(self, content: Blob) -> str | None:
         try:
-            error = best_match(self._validator.iter_errors(_parse(content.read().decode())))
+            error = best_match(self._validator.iter_errors(parse_json(content.read().decode())))
         except ValueError as cause:
             return f"not JSON: {_short(str(cause))}"
         except RecursionError:
@@ -51,7 +55,7 @@ class InputSchema:
         )
 
 
-def _parse(text: str | bytes) -> Any:
+def parse_json(text: str | bytes) -> Any:
     return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
 
 

@@ -15,6 +15,7 @@ from testgen.errors import BuildError
 from testgen.plan import PLAN_FILE, Plan
 from testgen.programs import describe, given_to_program
 from testgen.setter_programs import SetterPrograms
+from testgen.verify.bounds import BoundsSurvey
 from testgen.verify.findings import Finding, failure, judge_error, warning
 
 _NAMES_SHOWN = 5
@@ -25,8 +26,9 @@ def check_cases(programs: SetterPrograms, jobs: int, progress: Progress) -> Iter
     """Every input must be valid, and the validators must tell the package's good files from its bad ones."""
     validation = programs.problem.materials.validation_cases
     checks: dict[str, Callable[[], str | None]] = {}
+    survey = BoundsSurvey(programs)
     for case in programs.valid_cases:
-        checks[f"{case.name}.in"] = partial(_must_be_valid, programs, case)
+        checks[f"{case.name}.in"] = partial(_must_be_valid, survey, case)
     for case in validation.invalid_input:
         checks[f"{case.name}.in"] = partial(_must_be_invalid, programs, case)
     for verdict, outputs in ((Verdict.WA, validation.invalid_output), (Verdict.AC, validation.valid_output)):
@@ -55,6 +57,7 @@ def check_cases(programs: SetterPrograms, jobs: int, progress: Progress) -> Iter
             found[name] = finding
             advance(name)
     yield from filter(None, map(found.get, checks))
+    yield from survey.findings()
 
 
 def _has_a_checker(programs: SetterPrograms, case: Case) -> bool:
@@ -64,8 +67,8 @@ def _has_a_checker(programs: SetterPrograms, case: Case) -> bool:
     return programs.has_answers and bool(case.checker.program or case.answer.read().strip())
 
 
-def _must_be_valid(programs: SetterPrograms, case: Case) -> str | None:
-    complaint = programs.complaint(case)
+def _must_be_valid(survey: BoundsSurvey, case: Case) -> str | None:
+    complaint = survey.complaint(case)
     return complaint and f"is invalid: {complaint}"
 
 

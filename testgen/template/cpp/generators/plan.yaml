@@ -8,9 +8,9 @@ naive_seconds: 1
 # testlib takes its seed from the arguments, so a line without {seed} always gives the same input.
 tests:
   sample/1: {input: "5\n2 -3 4 -1 2", answer: "5"}
-  secret/1-small/01-one-number: {input: "1\n-7"}
+  secret/1-small/01-one-number: {input: "1\n-1000000000"}
   secret/1-small/02-all-negative: lists.cpp --n=100 --high=-1 {seed}
-  secret/1-small/03-all-positive: lists.cpp --n=100 --low=1 {seed}
+  secret/1-small/03-all-greatest: lists.cpp --n=100 --low=1000000000
   secret/1-small/04-mixed: lists.cpp --n=100 {seed}
   secret/2-large/05-mixed: lists.cpp --n=100000 {seed}
   secret/2-large/06-greatest-sum: lists.cpp --n=100000 --low=1000000000 {seed}
