@@ -1,0 +1,125 @@
+"""Inputs from the plan's generator lines, with other seeds and with their numbers raised."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+
+from judge.authoring import Sandbox
+from judge.base.blob import Blob
+from testgen.errors import BuildError
+from testgen.generators import GENERATOR_LIMITS, Generators
+from testgen.harden.new_test import GeneratorRun
+from testgen.harden.slow.candidates import MAX_INPUT_MIB, TOO_LARGE, Refusal, ValidInput, Validity
+from testgen.harden.slow.limits import Growth
+from testgen.plan import GeneratorLine, Plan, derive_seed
+
+_LIMITS = replace(GENERATOR_LIMITS, cpu_seconds=3, output_mib=MAX_INPUT_MIB)
+_NUMBER = re.compile(r"(?P<name>(?:[^=]*=)?)(?P<sign>-?)(?P<base>[0-9]{1,19})(?:\^(?P<power>[0-9]{1,2}))?")
+_SIZE_FROM = 50
+_SIZE_TO = 3 * 10**6
+
+
+class GeneratorLines:
+    def __init__(self, plan: Plan, sandbox: Sandbox, validity: Validity, seed: str) -> None:
+        tests = (test for test in plan.tests if test.name.startswith("secret/") and test.file is None)
+        lines = (*(test.source for test in tests), *plan.stress)
+        self._lines = list(dict.fromkeys(line for line in lines if isinstance(line, GeneratorLine)))
+        self._generators = Generators(plan, sandbox)
+        self._validity = validity
+        self._seed = derive_seed(seed, "slow")
+        self._is_repeatable: dict[str, bool] = {}
+
+    def reseeded(self) -> Iterator["LineCandidate"]:
+        """Those with the highest numbers first."""
+        for line in sorted(self._lines, key=lambda line: -sum(_numbers(line).values())):
+            yield LineCandidate(self, line, self._seed, line)
+
+    def raised(self) -> Iterator["LineCandidate"]:
+        """Lines that differ only in their numbers are raised as one."""
+        alike = defaultdict(list)
+        for line in self._lines:
+            if numbers := _numbers(line):
+                alike[_with_numbers(line, dict.fromkeys(numbers, 1))].append(line)
+        known: dict[tuple[str, str | int], int | None] = {}
+        for lines in alike.values():
+            line = sorted(lines, key=lambda line: sum(_numbers(line).values()))[len(lines) // 2]
+            start, probe = _numbers(line), partial(self._probe, line)
+            if probe(start):
+                continue
+            names = {place: (line.generator, line.args[place].rpartition("=")[0] or place) for place in start}
+            growth = Growth(start, probe)
+            found = growth.limits([place for place in start if names[place] not in known])
+            known |= {names[place]: limit for place, limit in found.items()}
+            limits = {place: max(start[place], known[names[place]] or 0) for place in start}
+            for corner in growth.corners(limits):
+                yield LineCandidate(self, _with_numbers(line, corner), self._seed, line)
+
+    def make(self, line: GeneratorLine, seed: int) -> ValidInput | None:
+        content = self._generate(line, seed)
+        if isinstance(content, Refusal) or self._validity.refusal(content):
+            return None
+        if line.generator not in self._is_repeatable:
+            again = self._generate(line, seed)
+            self._is_repeatable[line.generator] = (
+                isinstance(again, Blob) and again.digest() == content.digest()
+            )
+        origin = GeneratorRun(line, seed) if self._is_repeatable[line.generator] else None
+        return ValidInput(content, f"made by {line}", origin)
+
+    def _probe(self, line: GeneratorLine, numbers: Mapping[int, int]) -> Refusal | None:
+        content = self._generate(_with_numbers(line, numbers), self._seed)
+        return content if isinstance(content, Refusal) else self._validity.refusal(content, is_probe=True)
+
+    def _generate(self, line: GeneratorLine, seed: int) -> Blob | Refusal:
+        self._validity.check_time()
+        try:
+            return self._generators.generate(line, seed)
+        except BuildError:
+            return TOO_LARGE
+
+
+@dataclass(frozen=True)
+class LineCandidate:
+    source: GeneratorLines
+    line: GeneratorLine
+    seed: int
+    planned: GeneratorLine = field(compare=False)
+    """The plan's own line, from which it was raised."""
+
+    def make(self) -> ValidInput | None:
+        return self.source.make(self.line, self.seed)
+
+    def halved(self) -> "LineCandidate | None":
+        planned = _numbers(self.planned)
+        halves = {
+            place: number // 2
+            for place, number in _numbers(self.line).items()
+            if max(_SIZE_FROM, 2 * planned[place]) <= number <= _SIZE_TO
+        }
+        return replace(self, line=_with_numbers(self.line, halves)) if halves else None
+
+    def varied(self, random: Random) -> "LineCandidate":
+        line = self.line
+        if line != self.planned and random.random() < 0.8:
+            place, number = random.choice(list(_numbers(line).items()))
+            line = _with_numbers(
+                line, {place: random.choice((1, 2, number // 2, _numbers(self.planned)[place]))}
+            )
+        return replace(self, line=line, seed=random.randrange(2**31))
+
+
+def _numbers(line: GeneratorLine) -> dict[int, int]:
+    """By their place among the arguments, and without their signs: `low=-5` is raised away from zero."""
+    matches = enumerate(map(_NUMBER.fullmatch, line.args))
+    return {place: int(match["base"]) ** int(match["power"] or 1) for place, match in matches if match}
+
+
+def _with_numbers(line: GeneratorLine, numbers: Mapping[int, int]) -> GeneratorLine:
+    args, old = list(line.args), _numbers(line)
+    for place, number in numbers.items():
+        if number != old[place]:
+            args[place] = _NUMBER.sub(rf"\g<name>\g<sign>{number}", args[place])
+    return replace(line, args=tuple(args))

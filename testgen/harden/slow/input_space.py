@@ -1,0 +1,175 @@
+"""What the validator allows of one layout: the bounds and patterns of each column, and the largest sizes."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+
+from judge.base.blob import Blob
+from testgen.harden.slow.candidates import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validity
+from testgen.harden.slow.columns import plain_fills
+from testgen.harden.slow.layout import (
+    AS_IN_TESTS,
+    Amount,
+    Column,
+    Fill,
+    InputLayout,
+    InputWriter,
+    NumberColumn,
+    PairColumn,
+    Repeated,
+    Sizes,
+    WordColumn,
+    walk_layout,
+)
+from testgen.harden.slow.limits import Growth, highest
+
+Fills = Mapping[Column, Fill]
+
+_SMALL_SIZES = (13, 17, 23, 29, 37)
+"""They differ from each other and from any likely constant, so a bound that equals one is that size."""
+_FIRST_TRIES = 12
+
+
+class InputSpace:
+    """Patterns and bounds are probed on small inputs, which cost little."""
+
+    def __init__(
+        self,
+        layout: InputLayout,
+        validity: Validity,
+        small: Sizes,
+        plain: Fills,
+        on_no_limit: Callable[[], None],
+    ) -> None:
+        self.layout, self.validity, self.small = layout, validity, small
+        self._plain, self._on_no_limit = plain, on_no_limit
+        self._allowed: dict[tuple[Column, str], bool] = {}
+
+    @classmethod
+    def of(
+        cls, layout: InputLayout, validity: Validity, on_no_limit: Callable[[], None], *, may_copy: bool
+    ) -> "InputSpace | None":
+        """None if no small input of this layout is found valid: a wrong guess, or too subtle a rule."""
+        largest = max(layout.examples, key=lambda sizes: sum(sizes.values()))
+        odd = dict(zip(largest, itertools.cycle(_SMALL_SIZES)))
+        counts = {piece.size for piece, _ in walk_layout(layout.root) if isinstance(piece, Amount)}
+        sizes: list[Sizes] = [odd, {**largest, **{name: odd[name] for name in odd if name in counts}}]
+        sizes += [{**largest, **{name: 14 for name in odd if name in counts}}, largest]
+        options = [plain_fills(column) for column in layout.columns]
+        if may_copy:
+            options = [fills[::-1] for fills in options]
+        else:
+            options = [fills[:-1] or fills for fills in options]
+        firsts = [fills[0] for fills in options]
+        changes = [(at, fill) for at, fills in enumerate(options) for fill in fills[1:]]
+        tries = [firsts, *([*firsts[:at], fill, *firsts[at + 1 :]] for at, fill in changes)]
+        distinct = [each for at, each in enumerate(sizes) if each not in sizes[:at]]
+        for small, fills in itertools.product(distinct, tries[:_FIRST_TRIES]):
+            space = cls(layout, validity, small, dict(zip(layout.columns, fills, strict=True)), on_no_limit)
+            if not space._probe(small, space._plain):
+                return space
+        return None
+
+    def written(self, sizes: Sizes, fills: Fills, seed: int) -> Blob | None:
+        """None if it would be too large."""
+        self.validity.check_time()
+        if self.layout.volume(sizes) > MAX_INPUT_MIB << 20:
+            return None
+        (text,) = InputWriter(sizes, fills, seed).write(self.layout.root)
+        return Blob(text.encode("utf-8", "surrogateescape"))
+
+    @cached_property
+    def modest(self) -> Fills:
+        """The cheapest valid fills, which leave the sizes the most room."""
+        fills = dict(self._plain)
+        for column, fill in self._plain.items():
+            for pattern in column.patterns[:1]:
+                if not self._probe(self.small, {**fills, column: fill._replace(pattern=pattern)}):
+                    fills[column] = fill._replace(pattern=pattern)
+        return fills
+
+    @cached_property
+    def widest(self) -> Fills:
+        """The modest fills, with the lowest and highest numbers that are allowed."""
+        return {
+            column: self._widened(column, fill) if isinstance(column, NumberColumn | PairColumn) else fill
+            for column, fill in self.modest.items()
+        }
+
+    def allows(self, column: Column, pattern: str) -> bool:
+        if pattern in column.patterns and (column, pattern) not in self._allowed:
+            fill = self.widest[column]._replace(pattern=pattern)
+            if fill.high.size is None:  # A sum may be limited too, which is left to the large input.
+                fill = fill._replace(high=Amount(None, max(fill.low + 1, fill.high.plus // 1000)))
+            tries = (
+                {**self.modest, column: each} for each in (fill._replace(high=self.widest[column].high), fill)
+            )
+            self._allowed[column, pattern] = any(not self._probe(self.small, fills) for fills in tries)
+        return self._allowed.get((column, pattern), False)
+
+    def corners(self) -> Iterator[Sizes]:
+        start = dict(self.small)
+        for name in self._outer_sizes():  # One test case leaves the most room for its n.
+            if not self._probe({**start, name: 1}, self.modest):
+                start[name] = 1
+        growth = Growth(start, lambda sizes: self._probe(sizes, self.modest))
+        limits = {}
+        for name, limit in growth.limits(self._sizes_in_use()).items():
+            if limit is None:
+                self._on_no_limit()
+            limits[name] = limit or max(sizes[name] for sizes in self.layout.examples)
+        return growth.corners(limits)
+
+    def _probe(self, sizes: Sizes, fills: Fills) -> Refusal | None:
+        content = self.written(sizes, fills, 0)
+        return TOO_LARGE if content is None else self.validity.refusal(content, is_probe=True)
+
+    def _sizes_in_use(self) -> list[str]:
+        """Words that are copied from the tests have no length to choose."""
+        used = set()
+        for piece, _ in walk_layout(self.layout.root):
+            if isinstance(piece, Repeated):
+                used.add(piece.times.size)
+            elif isinstance(piece, WordColumn) and self.modest[piece].pattern != AS_IN_TESTS:
+                used.add(piece.length.size)
+        return [name for name in self.small if name in used]
+
+    def _outer_sizes(self) -> list[str]:
+        pieces = walk_layout(self.layout.root)
+        outer = {
+            times.size
+            for piece, repeats in pieces
+            if isinstance(piece, Repeated | WordColumn)
+            for times in repeats
+        }
+        return [name for name in self.small if name in outer]
+
+    def _widened(self, column: Column, fill: Fill) -> Fill:
+        def probe(number: int) -> Refusal | None:
+            return self._probe(self.small, {**self.modest, column: fill._replace(last=number)})
+
+        seen = list(map(int, column.tokens))
+        ties = [Amount(name, plus) for name in self.small for plus in (0, -1, 1)]
+        if fill.high.size and probe(fill.high.at(self.small) + 1):
+            high = fill.high
+        else:
+            start = fill.high.at(self.small)
+            if fill.pattern == "counting up":
+                start = max(start, fill.low + self._count(column) - 1)
+            top = highest(max(0, start), probe) if start >= 0 or not probe(0) else max(seen)
+            if top is None:
+                self._on_no_limit()
+                top = max(seen)
+            high = next((tie for tie in ties if tie.at(self.small) == top > 10), Amount(None, top))
+        low = fill.low
+        if isinstance(column, NumberColumn):
+            if probe(-1):
+                low = next((least for least in (0, 1, min(seen)) if least < low and not probe(least)), low)
+            else:
+                depth = highest(1, lambda number: probe(-number))
+                low = min(seen) if depth is None else -depth
+        return fill._replace(low=low, high=high)
+
+    def _count(self, column: Column) -> int:
+        repeats = next(repeats for piece, repeats in walk_layout(self.layout.root) if piece is column)
+        return repeats[-1].at(self.small) if repeats else 1

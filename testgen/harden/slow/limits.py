@@ -1,0 +1,108 @@
+"""Finds a problem's limits by asking its validator. Large probes are dear, so it asks about round numbers."""
+
+import itertools
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from testgen.harden.slow.candidates import Refusal
+
+Key = TypeVar("Key", bound=Hashable)
+
+_STRIDES = (10, 100, 1000, 10**4, 10**5, 3 * 10**5, 10**6, 3 * 10**6, 10**9, 10**12, 10**18, 2**64)
+_ROUND = sorted(
+    {tenths * 10**power for tenths in (10, 15, 20, 25, 30, 40, 50, 60, 80) for power in range(19)}
+    | {2**30, 2**31 - 1, 2**32 - 1, 2**63 - 1}
+)
+_EXACT_BELOW = 300
+"""Probes with such small numbers are cheap enough to try every one."""
+_NUMBER = re.compile(r"\d{1,20}")
+
+
+def highest(good: int, probe: Callable[[int], Refusal | None], ceiling: int | None = None) -> int | None:
+    """The highest number from `good` up that the probe accepts. None if only we put an end to it.
+
+    A `ceiling` is known to be the limit under easier conditions.
+    """
+    strides = _STRIDES if ceiling is None else (ceiling,)
+    for bad in (stride for stride in strides if stride > good):
+        if refusal := probe(bad):
+            break
+        good = bad
+    else:
+        return None if ceiling is None else good
+    while True:
+        # Most complaints name the limit.
+        named = [] if refusal.is_ours else [int(number) for number in _NUMBER.findall(refusal.text)]
+        between = [number for number in _ROUND if good < number < bad]
+        hints = [number for number in named if number in between]
+        if good in named and good in _ROUND and not hints:
+            return good
+        if hints:
+            guess = max(hints)
+        elif between:
+            guess = between[len(between) // 2 if ceiling or good not in _STRIDES else 0]
+        elif bad <= _EXACT_BELOW and bad - good > 1:
+            guess = (good + bad) // 2 if good not in _ROUND else good + 1
+        else:
+            break
+        if again := probe(guess):
+            bad, refusal = guess, again
+        else:
+            good = guess
+    odd = max((number for number in named if good < number < bad), default=None)
+    if odd is not None and not probe(odd):
+        return odd
+    return None if refusal.is_ours and ceiling is None else good
+
+
+class Growth(Generic[Key]):
+    """Raises several numbers that may limit each other, such as n and m, or T and the sum of n."""
+
+    def __init__(
+        self, start: Mapping[Key, int], probe: Callable[[Mapping[Key, int]], Refusal | None]
+    ) -> None:
+        self._start, self._probe = dict(start), probe
+
+    def limits(self, keys: Sequence[Key]) -> dict[Key, int | None]:
+        """How high each gets while the others are low. None for those that the validator does not limit."""
+        found = {key: self._highest(self._start, [key]) for key in keys}
+        # A graph's edges and vertices stop each other at once, unless they rise together.
+        low = {key: limit for key, limit in found.items() if limit is not None and limit < 1000}
+        for one, other in itertools.permutations(self._start, 2):
+            if one not in low or found[one] != low[one] or found.get(other, 0) is None:
+                continue
+            both = 2 * max(low[one], self._start[other], 5)
+            values = {**self._start, one: both, other: both}
+            if not self._probe(values) and (top := self._highest(values, [one, other])):
+                values |= {one: top, other: top}
+                for key in (one, other):
+                    found[key] = max(self._highest(values, [key]) or top, found.get(key) or 0)
+        return found
+
+    def corners(self, limits: Mapping[Key, int]) -> Iterator[dict[Key, int]]:
+        """Accepted values of which none can rise. If not all fit at once, each goes first in turn."""
+        if not self._probe({**self._start, **limits}):
+            yield {**self._start, **limits}
+            return
+        keys = sorted(limits, key=lambda key: -limits[key])
+        seen = []
+        for first in (keys[:1], keys, *([key] for key in keys[1:])):
+            values = dict(self._start)
+            for rising in (first, *([key] for key in keys if [key] != first)):
+                values = self._raised(values, rising, limits)
+            if values not in seen:
+                seen.append(values)
+                yield values
+
+    def _highest(self, values: Mapping[Key, int], keys: Sequence[Key]) -> int | None:
+        return highest(values[keys[0]], lambda number: self._probe({**values, **dict.fromkeys(keys, number)}))
+
+    def _raised(
+        self, values: Mapping[Key, int], keys: Sequence[Key], limits: Mapping[Key, int]
+    ) -> dict[Key, int]:
+        def at(number: int) -> dict[Key, int]:
+            return {**values, **{key: max(values[key], min(number, limits[key])) for key in keys}}
+
+        low, ceiling = min(values[key] for key in keys), max(limits[key] for key in keys)
+        return at(highest(low, lambda number: self._probe(at(number)), ceiling) or low)
