@@ -39,8 +39,8 @@ class GeneratorLine:
 @dataclass(frozen=True)
 class PlannedTest:
     name: str
-    source: GeneratorLine | bytes
-    """How the input is made, or the input itself."""
+    source: GeneratorLine | bytes | Path
+    """How the input is made, the input itself, or the file that holds it."""
     answer: bytes | None = None
     output: bytes | None = None
     naive: bool = True
@@ -50,9 +50,12 @@ class PlannedTest:
     """The input is this file of the generator's, in place of what it prints."""
     series: str | None = None
     """The entry with a `count` that it comes from."""
+    fixed_seed: int | None = None
 
     def seed(self, plan_seed: str) -> int:
         """The files of one line come from one run, and so from one seed."""
+        if self.fixed_seed is not None:
+            return self.fixed_seed
         return derive_seed(plan_seed, str(self.source) if self.file else self.name)
 
 
@@ -267,10 +270,13 @@ def _test(lines: _LineReader, name: str, keys: dict[str, Any]) -> PlannedTest:
         raise ValueError(f"{where}: a name starts with one of {', '.join(s + '/' for s in SECTIONS)}")
     if PurePosixPath(name).name == "test_group":
         raise ValueError(f"{where}: the package format keeps the name test_group for groups")
-    if ("run" in keys) == ("input" in keys):
-        raise ValueError(f"{where}: give either `run` or `input`")
-    if "input" in keys and keys.keys() & {"file", "count"}:
-        raise ValueError(f"{where}: `file` and `count` go with `run`, not with `input`")
+    sources = [key for key in ("run", "input", "copy") if key in keys]
+    if len(sources) != 1:
+        raise ValueError(f"{where}: give either `run` or `input`, or else `copy`")
+    if "run" not in keys and keys.keys() & {"seed", "file", "count"}:
+        raise ValueError(f"{where}: `seed`, `file` and `count` go with `run`, not with `{sources[0]}`")
+    if "count" in keys and "seed" in keys:
+        raise ValueError(f"{where}: the tests of a `count` cannot share one `seed`")
     if "count" in keys and "answer" in keys:
         raise ValueError(f"{where}: the tests of a `count` cannot share one `answer`")
     if ("output" in keys) != section.endswith("_output"):
@@ -284,16 +290,25 @@ def _test(lines: _LineReader, name: str, keys: dict[str, Any]) -> PlannedTest:
             text += "\n"
         return text.encode("utf-8", "surrogatepass")
 
+    def source() -> GeneratorLine | bytes | Path:
+        if "run" in keys:
+            return lines.read(keys["run"], where, is_counted="count" in keys)
+        if "input" in keys:
+            return literal("input")
+        path = lines.root / _checked_path(keys["copy"], where)
+        if not keys["copy"].startswith("generators/") or not path.is_file():
+            raise ValueError(f"{where}: {keys['copy']} is not a file under generators/")
+        return path
+
     return PlannedTest(
         name=name,
-        source=lines.read(keys["run"], where, is_counted="count" in keys)
-        if "run" in keys
-        else literal("input"),
+        source=source(),
         answer=literal("answer") if "answer" in keys else None,
         output=literal("output") if "output" in keys else None,
         naive=keys.get("naive", True),
         settings={key: keys[key] for key in _SETTINGS if key in keys},
         file=str(keys["file"]) if "file" in keys else None,
+        fixed_seed=int(keys["seed"]) if "seed" in keys else None,
     )
 
 

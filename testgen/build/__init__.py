@@ -6,7 +6,7 @@ in the files that differ.
 
 import errno
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from judge.base.blob import Blob
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError
 from testgen.build.checks import CrossCheck
-from testgen.build.draft import Draft, open_draft
+from testgen.build.draft import Draft, Edit, open_draft
 from testgen.build.files import fingerprint, is_vacant, package_files, update
 from testgen.build.memo import Memo
 from testgen.build.record import RECORD_FILE, Record, read_record
@@ -56,27 +56,37 @@ def build_package(
     fresh: bool = False,
     progress: Progress = no_progress,
     encoding: str | None = None,
+    edits: Sequence[Edit] = (),
+    check: Callable[[Path], None] | None = None,
 ) -> Build:
-    """Build in place, or make `out` a whole package. `fresh` redoes even the steps that have not changed."""
+    """Build in place, or make `out` a whole package. `fresh` redoes even the steps that have not changed.
+
+    The `edits` take effect together with the build. `check` gets the finished draft, and may refuse it.
+    """
     folder, zip_notices = open_zip(package, encoding) if package.is_file() else (package, ())
     source = folder.resolve()
     if package.is_file() and out is None:
         raise InputError(f"{package}: a zip is not changed in place; give --out DIR")
     destination = out.resolve() if out else source
     sandbox.hide(source, destination)
-    with open_draft(source, destination, Memo(fresh=fresh), encoding) as draft:
-        copied = _earlier_copy(source, destination)
+    with open_draft(source, destination, Memo(fresh=fresh), encoding, edits) as draft:
+        _refuse_outdated(source, edits)
+        copied = earlier_copy(source, destination)
         earlier = read_record(destination)
         steps = Steps(draft, sandbox, draft.plan.seed if seed is None else seed, jobs, progress)
         tests = steps.run(check=True)
         record = Record(None if steps.seed == draft.plan.seed else seed, dict(draft.written))
         draft.write(RECORD_FILE, Blob(record.to_bytes()))
+        if check:
+            check(draft.root)
 
-        wanted = dict(draft.written)
+        wanted = {**draft.written, **{edit.name: edit.content.digest() for edit in edits}}
+        edited = {edit.name: edit.replaces for edit in edits if edit.replaces}
         if destination != source:
             wanted = {name: str(fingerprint(draft.root / name)) for name in package_files(draft.root)}
-        changes = _compare(destination, wanted, {**copied, **earlier.files})
-        _apply(draft, destination, changes)
+        changes = _compare(destination, wanted, {**edited, **copied, **earlier.files})
+        _refuse_outdated(source, edits)
+        _apply(draft, destination, changes, edited)
         if destination != source:
             draft.memo.note(json.dumps(wanted), "copied", source, destination)
     notices = [*zip_notices, *(notice.replace(str(draft.root), str(source)) for notice in steps.notices)]
@@ -102,7 +112,7 @@ def stale_files(
         return _compare(source, draft.written, earlier.files)
 
 
-def _earlier_copy(source: Path, destination: Path) -> Mapping[str, str]:
+def earlier_copy(source: Path, destination: Path) -> Mapping[str, str]:
     """The files that `--out` last put there. A folder that holds anything but this problem is refused."""
     if destination == source:
         return {}
@@ -119,6 +129,12 @@ def _earlier_copy(source: Path, destination: Path) -> Mapping[str, str]:
     return copied
 
 
+def _refuse_outdated(source: Path, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        if fingerprint(source / edit.name) != edit.replaces:
+            raise InputError(f"{source / edit.name}: has changed in the meantime, so nothing was written")
+
+
 def _compare(root: Path, wanted: Mapping[str, str], ours: Mapping[str, str]) -> Changes:
     """A file is ours to replace or remove only while it is as we wrote it."""
     present = {name: fingerprint(root / name) for name in sorted({*wanted, *ours})}
@@ -132,14 +148,13 @@ def _compare(root: Path, wanted: Mapping[str, str], ours: Mapping[str, str]) -> 
     )
 
 
-def _apply(draft: Draft, destination: Path, changes: Changes) -> None:
+def _apply(draft: Draft, destination: Path, changes: Changes, edited: Collection[str]) -> None:
     if not (changes.written or changes.removed):
         return
     try:
         destination.mkdir(parents=True, exist_ok=True)
-        update(
-            destination, {name: draft.root / name for name in changes.written}, changes.removed, changes.kept
-        )
+        new = {name: draft.root / name for name in changes.written}
+        update(destination, new, changes.removed, changes.kept, edited)
     except OSError as error:
         if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise

@@ -45,9 +45,7 @@ class Checks:
         program = self._programs.naive_program
         if program is None:
             return CrossCheck.NOT_RUN
-        seconds = self._naive_seconds  # of CPU; a busy machine may take far longer to grant them
-        limits = replace(answer_limits(case.limits), cpu_seconds=seconds, wall_seconds=10 * seconds + 10)
-        return self._try(program, case, limits, is_naive=True)
+        return self._try(program, case, naive_limits(case.limits, self._naive_seconds), is_naive=True)
 
     def _try(self, program: Program, case: Case, limits: Limits, *, is_naive: bool) -> CrossCheck:
         programs = self._programs
@@ -77,6 +75,11 @@ class Checks:
             limits,
         )
         return CrossCheck(self._memo.once(action, "try", identity(program), *about))
+
+
+def naive_limits(limits: Limits, seconds: float) -> Limits:
+    """A busy machine may take far longer to grant these seconds of CPU."""
+    return replace(answer_limits(limits), cpu_seconds=seconds, wall_seconds=10 * seconds + 10)
 
 
 def identity(program: Program) -> str:

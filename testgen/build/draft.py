@@ -1,27 +1,43 @@
 """A copy of a package in the cache, where a build does its work before anything of the user's changes."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from judge.authoring import check_settings
 from judge.base.blob import Blob, digest_of
 from judge.base.cache import cache_folder
-from judge.base.errors import JudgeboxError, PackageError
+from judge.base.errors import JudgeboxError
 from judge.base.files import locked
-from testgen.build.files import copy_file, fingerprint, package_files, place_for
+from testgen.build.files import copy_entry, fingerprint, package_files, place_for
 from testgen.build.memo import Memo
 from testgen.build.record import RECORD_FILE, read_record
 from testgen.plan import Plan, read_plan
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New content for one of the user's own files. It stays the user's: the record does not list it."""
+
+    name: str
+    content: Blob
+    replaces: str | None = None
+    """The fingerprint of the file that it was made from; None for a new file."""
 
 
 class Draft:
     """Starts with the hand-made files of the package, and without those that an earlier build wrote."""
 
     def __init__(
-        self, source: Path, root: Path, memo: Memo, earlier: Sequence[Path], encoding: str | None
+        self,
+        source: Path,
+        root: Path,
+        memo: Memo,
+        earlier: Sequence[Path],
+        encoding: str | None,
+        edits: Sequence[Edit] = (),
     ) -> None:
         self.source = source
         self.root = root
@@ -29,19 +45,19 @@ class Draft:
         self.written: dict[str, str] = {}
         """The SHA-256 of each file that this build has made."""
         self._earlier = earlier
-        read_plan(source, encoding)  # a bad plan or problem.yaml is refused before anything is copied
+        if not edits:  # A bad plan or problem.yaml is refused before anything is copied.
+            read_plan(source, encoding)
         check_settings(source, encoding)
         self.built_before = built = read_record(source).files
         for name in package_files(source):
             if name != RECORD_FILE and not (name in built and built[name] == fingerprint(source / name)):
-                self._take(name)
+                copy_entry(source, root, name)
+        for edit in edits:
+            self._save(edit.name, edit.content)
         self.plan: Plan = read_plan(root, encoding)
 
     def write(self, name: str, content: Blob) -> None:
-        path = place_for(self.root, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)
-        content.save(path)
+        self._save(name, content)
         self.written[name] = content.digest()
 
     def write_settings(self, test: str, settings: Mapping[str, object]) -> None:
@@ -70,20 +86,17 @@ class Draft:
         self.write(name, action())
         self.memo.note(self.written[name], *step)
 
-    def _take(self, name: str) -> None:
-        path = self.source / name
-        if not path.is_symlink():
-            copy_file(path, self.root / name)
-            return
-        target = Path(os.path.realpath(path))
-        if not target.is_relative_to(self.source):
-            raise PackageError(f"{path}: leads outside the package")
-        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / name).symlink_to(os.path.relpath(target, path.parent))
+    def _save(self, name: str, content: Blob) -> None:
+        path = place_for(self.root, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        content.save(path)
 
 
 @contextmanager
-def open_draft(source: Path, destination: Path, memo: Memo, encoding: str | None) -> Iterator[Draft]:
+def open_draft(
+    source: Path, destination: Path, memo: Memo, encoding: str | None, edits: Sequence[Edit] = ()
+) -> Iterator[Draft]:
     """Both paths are resolved. One build at a time works for a destination; others wait."""
     home = cache_folder("testgen-drafts") / digest_of(str(destination))[:32]
     root = home / source.name
@@ -91,7 +104,7 @@ def open_draft(source: Path, destination: Path, memo: Memo, encoding: str | None
         shutil.rmtree(home, ignore_errors=True)  # left by a build that was killed
         root.mkdir(parents=True)
         try:
-            yield Draft(source, root, memo, [destination, source], encoding)
+            yield Draft(source, root, memo, [destination, source], encoding, edits)
         except JudgeboxError as error:
             error.args = (str(error).replace(str(root), str(source)),)
             raise

@@ -53,6 +53,19 @@ def copy_file(source: Path, target: Path) -> None:
         target.chmod(mode | (mode & 0o444) >> 2)
 
 
+def copy_entry(source: Path, root: Path, name: str) -> None:
+    """Copy a file or a link of the package `source`, a resolved path, into `root`."""
+    path = source / name
+    if not path.is_symlink():
+        copy_file(path, root / name)
+        return
+    target = Path(os.path.realpath(path))
+    if not target.is_relative_to(source):
+        raise PackageError(f"{path}: leads outside the package")
+    (root / name).parent.mkdir(parents=True, exist_ok=True)
+    (root / name).symlink_to(os.path.relpath(target, path.parent))
+
+
 def place_for(root: Path, name: str) -> Path:
     """Where a file may be written: not on a folder, nor through a link or a file."""
     path = root / name
@@ -64,11 +77,17 @@ def place_for(root: Path, name: str) -> Path:
     return path
 
 
-def update(root: Path, new: Mapping[str, Path], gone: Collection[str], keep: Collection[str]) -> None:
+def update(
+    root: Path,
+    new: Mapping[str, Path],
+    gone: Collection[str],
+    keep: Collection[str],
+    edited: Collection[str] = (),
+) -> None:
     """Put the `new` files in place and remove the `gone` ones: all of it or, after an error, nothing.
 
-    The old files named in `keep` move to KEPT_FOLDER. Everything slow, or likely to fail, comes before the
-    first change; after that there are only renames.
+    The old files named in `keep` move to KEPT_FOLDER, and the `edited` ones pass on their permissions.
+    Everything slow, or likely to fail, comes before the first change; after that there are only renames.
     """
     for leftover in root.glob(f"{_WORK_PREFIX}*"):
         shutil.rmtree(leftover, ignore_errors=True)
@@ -81,6 +100,8 @@ def update(root: Path, new: Mapping[str, Path], gone: Collection[str], keep: Col
                 moves.append((path, _unused_place(root, name) if name in keep else work / "old" / name))
             if name in new:
                 copy_file(new[name], work / "new" / name)
+                if name in edited and path.is_file():
+                    shutil.copymode(path, work / "new" / name)
                 moves.append((work / "new" / name, path))
         with _signals_held():
             _move_all(moves)

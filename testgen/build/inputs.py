@@ -29,7 +29,7 @@ def write_run(draft: Draft, generators: Generators, plan_seed: str, tests: Seque
 
     for test in tests:
         base, line = f"data/{test.name}", test.source
-        if isinstance(line, bytes):
+        if not isinstance(line, GeneratorLine):
             draft.write(f"{base}.in", Blob(line))
         else:
             seed = test.seed(plan_seed)
@@ -58,7 +58,8 @@ def check_series(draft: Draft) -> None:
 
 def note_unseeded(plan: Plan, generators: Generators) -> Iterator[str]:
     """For a build with `--seed`, whose tests may be meant to be private."""
-    lines = {test.name: test.source for test in plan.tests if isinstance(test.source, GeneratorLine)}
+    tests = (test for test in plan.tests if test.fixed_seed is None)
+    lines = {test.name: test.source for test in tests if isinstance(test.source, GeneratorLine)}
     if names := [name for name, line in lines.items() if ignores_seed(generators.program(line), line.args)]:
         yield (
             f"--seed does not change {count_of(len(names), 'test')}, such as {names[0]}: "

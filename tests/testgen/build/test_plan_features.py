@@ -237,3 +237,29 @@ def test_the_plan_gives_a_generator_its_language(tmp_path, sandbox):
     plan = with_plan("  secret/c: year.cpp\nlanguages: {year.cpp: cpp20}")
     build_package(write_package(tmp_path, source | plan), sandbox)
     assert contents(tmp_path / "data")["secret/c.in"] == b"2020\n"
+
+
+def test_a_test_may_have_a_fixed_seed_or_be_a_file(tmp_path, sandbox):
+    more = "  secret/c: {run: 'echo.py {seed}', seed: 7}\n  secret/d: {copy: generators/d.in}\n"
+    root = write_package(tmp_path, {**ECHO, **with_plan(more), "generators/d.in": "4 4\n"})
+    build_package(root, sandbox, seed="private")
+    assert [(root / f"data/secret/{name}").read_text() for name in ("c.in", "d.ans")] == ["7\n", "8\n"]
+    write_tree(root, {"generators/d.in": "4 5\n"})
+    assert stale_files(root, sandbox).written == ("data/secret/d.ans", "data/secret/d.in")
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("{copy: generators/none.in}", "is not a file under generators/"),
+        ("{copy: problem.yaml}", "is not a file under generators/"),
+        ("{copy: generators/../problem.yaml}", "must be a relative path"),
+        ("{copy: generators/gen.py, input: x}", "give either"),
+        ("{copy: generators/gen.py, seed: 1}", "go with `run`, not with `copy`"),
+        ("{run: gen.py, seed: 1, count: 2}", "cannot share one `seed`"),
+        ("{run: gen.py, seed: -1}", "less than the minimum"),
+    ],
+)
+def test_a_wrong_copy_or_seed_is_refused(tmp_path, entry, cause):
+    with pytest.raises(PackageError, match=cause):
+        read_plan(write_package(tmp_path, with_plan(f"  secret/c: {entry}\n")))
