@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from judge.formats.icpc.native import NativeBundle, as_native
     from judge.formats.plain.kit import write_kit
     from judge.formats.writing.bundle import Bundle, check_destination, safe_name
+    from judge.formats.writing.phrases import phrases_in
     from judge.formats.writing.refusal import NotExportableError
     from judge.formats.writing.statements import dialogues_of, public_files
 else:
@@ -66,6 +67,7 @@ else:
             "judge.formats.icpc.native": "NativeBundle as_native",
             "judge.formats.plain.kit": "write_kit",
             "judge.formats.writing.bundle": "Bundle check_destination safe_name",
+            "judge.formats.writing.phrases": "phrases_in",
             "judge.formats.writing.refusal": "NotExportableError",
             "judge.formats.writing.statements": "dialogues_of public_files",
         },
@@ -126,6 +128,7 @@ __all__ = [
     "locate_problem",
     "map_cases",
     "paint",
+    "phrases_in",
     "prepare_program",
     "prerequisites",
     "programs_sent",

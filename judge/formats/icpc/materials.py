@@ -74,7 +74,7 @@ class IcpcMaterials(FolderMaterials):
         if path.suffix == ".pdf":
             return Blob(path)
         package = self.package()
-        return Blob(package.with_constants(package.tree.source(path), path))
+        return Blob(package.statement_with_constants(package.tree.source(path), path))
 
     def shown_output(self, sample: Case) -> tuple[str, Blob] | None:
         data = self._root / "data"

@@ -40,6 +40,7 @@ _LANGUAGES = {"cpp": ("cpp", "cpp20"), "python3": ("python3", "pypy3")}
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.+-]*")
 _PYTHON2 = re.compile(rb"#!.*python2")
 _CONSTANT = re.compile(rb"\{\{(\w+)(?:\.(\w+))?\}\}")
+_LATEX_CONSTANT = re.compile(rb"\\constant\s*\{(\w+)(?:\.(\w+))?\}")
 
 
 class Package:
@@ -137,7 +138,12 @@ class Package:
             del found[name]
         return found
 
-    def with_constants(self, content: bytes, path: Path | str) -> bytes:
+    def statement_with_constants(self, content: bytes, path: Path) -> bytes:
+        """LaTeX also has `\\constant{name}`."""
+        content = self.with_constants(content, path)
+        return content if path.suffix == ".md" else self.with_constants(content, path, _LATEX_CONSTANT)
+
+    def with_constants(self, content: bytes, path: Path | str, mark: re.Pattern[bytes] = _CONSTANT) -> bytes:
         """The content with each `{{name}}` and `{{name.variant}}` filled in."""
         constants = self.config.get("constants", {})
 
@@ -150,7 +156,7 @@ class Package:
             self.tree.reserve(path, len(text))
             return text
 
-        return _CONSTANT.sub(value_of, content) if constants else content
+        return mark.sub(value_of, content) if constants else content
 
     def yaml(self, name: Path | str, schema: Schema) -> Any:
         """As `Tree.yaml`, with constants."""

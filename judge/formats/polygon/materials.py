@@ -118,9 +118,9 @@ class PolygonMaterials(Materials):
         return read_titles(self._root)
 
     def statement(self, path: Path) -> Blob:
-        if path.suffix != ".tex":
+        language = next((code for code, file in statement_files(self._root).items() if file == path), None)
+        if path.suffix != ".tex" or language is None:
             return Blob(path)
-        language = next(code for code, file in statement_files(self._root).items() if file == path)
         title = self.titles.get(language) or self._root.get("short-name", "")
         text = as_plain_latex(self._tree, path, title)
         return Blob(path if text is None else text.encode())

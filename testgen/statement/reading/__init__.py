@@ -1,29 +1,47 @@
-"""A statement's source into a `Document`."""
+"""A statement's source into a `Document`. See docs/statement-sources.md."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
 from judge import Problem
-from judge.base.decoding import decode
 from judge.base.errors import InputError
 from judge.base.text import one_line
 from testgen.statement.document import Document
-from testgen.statement.pandoc import run_pandoc
-from testgen.statement.reading.samples import sample_blocks
+from testgen.statement.pandoc import PandocError
+from testgen.statement.reading.cleaning import Cleaner
+from testgen.statement.reading.files import StatementFiles, UnusableFileError
+from testgen.statement.reading.latex import LatexReader
+from testgen.statement.reading.markdown import read_markdown
+from testgen.statement.reading.pictures import Pictures
+from testgen.statement.reading.samples import SampleQueue
+
+_SOURCES = (".md", ".tex")
 
 
 def read_document(problem: Problem, language: str | None = None, encoding: str | None = None) -> Document:
     """Without a language, it takes English, or else the first."""
     language = _chosen_language(problem.id, problem.statements, language)
-    path = problem.statements[language]
-    if path.suffix != ".md":
-        raise InputError(f"{path}: only Markdown can be set")
-    source = decode(problem.materials.statement(path).read(), str(path), encoding)
-    dialect = "commonmark+pipe_tables+footnotes+tex_math_dollars+strikeout"
-    blocks = json.loads(run_pandoc(source.text.encode(), f"--from={dialect}", "--to=json").output)["blocks"]
+    files = StatementFiles(problem, _source_of(problem.statements[language]), encoding)
+    try:
+        files.find(files.statement.name)
+        return _read(problem, language, files)
+    except (PandocError, UnusableFileError) as error:
+        raise files.error(str(error)) from None
+    except OSError as error:
+        raise files.error(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def _read(problem: Problem, language: str, files: StatementFiles) -> Document:
     title = problem.materials.titles.get(language, problem.title)
-    return Document(language, title, [*blocks, *sample_blocks(problem)], {}, source.notices(str(path)))
+    samples, pictures = SampleQueue(problem, files), Pictures(files)
+    if files.statement.suffix == ".md":
+        blocks, folders = read_markdown(files, samples, title), [""]
+    else:
+        latex = LatexReader(files, samples, language)
+        blocks, folders = latex.read(), latex.picture_folders
+        title = latex.title or title
+    blocks = Cleaner(files, pictures, folders).clean([*blocks, *samples.remaining()])
+    return Document(language, title, blocks, pictures.by_name, files.notices)
 
 
 def _chosen_language(name: str, statements: Mapping[str, Path], wanted: str | None) -> str:
@@ -34,3 +52,11 @@ def _chosen_language(name: str, statements: Mapping[str, Path], wanted: str | No
     if wanted not in statements:
         raise InputError(one_line(f"{name} has no statement in `{wanted}`, only in {', '.join(statements)}"))
     return wanted
+
+
+def _source_of(statement: Path) -> Path:
+    """CMS names the PDF even where its source lies beside it."""
+    for path in (statement, *map(statement.with_suffix, _SOURCES)):
+        if path.suffix in _SOURCES and path.is_file():
+            return path
+    raise InputError(one_line(f"{statement} is already a PDF, and has no source in Markdown or LaTeX to set"))

@@ -1,0 +1,83 @@
+"""The HTML within Markdown. A tag may open in one block and close in another, so all is read anew."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from testgen.statement.document import Element
+from testgen.statement.pandoc import as_pandoc_json, run_pandoc
+from testgen.statement.reading.elements import LIFTED, gap, node, parse, rewrite, text_of, walk
+from testgen.statement.reading.files import StatementFiles, quoted
+
+_TEXT_TAGS = (
+    "a|abbr|article|b|big|blockquote|br|caption|center|cite|code|col|colgroup|dd|del|details|div|dl|dt|em"
+    "|figcaption|figure|font|h[1-6]|hr|i|img|ins|kbd|li|mark|nobr|ol|p|pre|q|s|samp|section|small|span|strike"
+    "|strong|sub|summary|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|wbr"
+)
+_ACTIVE_TAGS = "script|style|iframe|object|embed|svg|video|audio|canvas|form|link|meta|base|template"
+# An attribute needs a value, since `a<b and c>d` is no tag.
+_ATTRIBUTES = r"""(?:\s++(?:[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|nowrap|open))*+"""
+_MARKUP = re.compile(
+    rf"(?is)(?P<comment><!--.*?(?:-->|\Z))|<(?P<end>/?)(?P<active>{_ACTIVE_TAGS})(?:\s[^<>]*)?>"
+    rf"|</?(?P<tag>{_TEXT_TAGS}){_ATTRIBUTES}\s*/?>|<"
+)
+_EMPTY_TAGS = ("embed", "link", "meta", "base")
+_HELD = "judgebox-held"
+
+
+def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element]:
+    if not any(each["t"] in ("RawInline", "RawBlock") for each in walk(blocks)):
+        return blocks
+    held: dict[str, Element] = {}
+    numbers = count()
+
+    def markup(found: re.Match[str]) -> str:
+        if found["comment"]:
+            if not found[0].endswith("-->"):
+                raise files.error("a comment that starts with `<!--` does not end")
+            return ""
+        if name := (found["active"] or "").lower():
+            files.notice(f"the HTML element `{name}` is left out")
+            if found["end"]:
+                return "</script>"
+            mark = "" if name in ("script", "style", "link", "meta", "base") else hold(gap(name))
+            return mark if name in _EMPTY_TAGS or found[0].endswith("/>") else f"{mark}<script>"
+        if (found["tag"] or "").lower() == "center":
+            return "</div>" if found[0].startswith("</") else '<div class="center">'
+        return found[0] if found["tag"] else "&lt;"
+
+    def hold(element: Element) -> str:
+        held[key := f"{_HELD}-{next(numbers)}"] = element
+        return f'<img src="{key}">'
+
+    def outward(element: Element) -> Sequence[Element] | None:
+        """What would not come back as it went is held aside."""
+        kind, content = element["t"], element.get("c", [])
+        if kind in ("RawInline", "RawBlock"):
+            return [node(kind, ["html", _MARKUP.sub(markup, content[1])])]
+        if kind == "Note":
+            return [node("RawInline", ["html", hold(node("Note", read(content)))])]
+        if kind in ("Math", "Code") or (kind == "Str" and "$" in content):
+            return [node("RawInline", ["html", hold(element)])]
+        if kind == "CodeBlock":
+            return [node("Para", [node("RawInline", ["html", hold(node(LIFTED, [element]))])])]
+        return None
+
+    def inward(element: Element) -> Sequence[Element] | None:
+        match element:
+            case {"t": "Image", "c": [_, _, [key, _]]} if key in held:
+                return [held.pop(key)]
+            case {"t": "Para", "c": [only]} if only["t"] == LIFTED:
+                return list(only["c"])
+        return None
+
+    def read(prepared: list[Element]) -> list[Element]:
+        page = run_pandoc(as_pandoc_json(prepared), "--from=json", "--to=html", "--wrap=none").output.decode()
+        if page.count("<script>") > page.count("</script>"):
+            raise files.error("an HTML element such as `script` or `svg` does not end")
+        return rewrite(parse(page, "html+tex_math_dollars-auto_identifiers"), inward)
+
+    blocks = read(rewrite(blocks, outward))
+    for element in held.values():
+        files.notice(f"{quoted(text_of(element))} is left out: the HTML around it can hold only plain text")
+    return blocks

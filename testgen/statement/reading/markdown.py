@@ -1,0 +1,69 @@
+"""Markdown as the ICPC format defines it: CommonMark with formulas, tables and footnotes."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it import MarkdownIt
+
+from testgen.statement.document import Element
+from testgen.statement.reading.elements import LIFTED, node, parse, rewrite, text_of, walk
+from testgen.statement.reading.files import StatementFiles, quoted
+from testgen.statement.reading.html import with_html_read
+from testgen.statement.reading.samples import SampleQueue
+
+_DIALECT = "commonmark+pipe_tables+footnotes+tex_math_dollars+strikeout"
+_SAMPLE_MARK = re.compile(r"(\{\{(?:nextsample|remainingsamples)\}\})")
+
+
+def read_markdown(files: StatementFiles, samples: SampleQueue, title: str) -> list[Element]:
+    source = files.source(files.statement)
+    blocks = parse(source, _DIALECT)
+    _check_tables(source, files)
+    blocks = _with_own_samples(with_html_read(blocks, files), samples)
+
+    def at_marks(element: Element) -> Sequence[Element] | None:
+        if element["t"] != "Str" or "{{" not in element["c"]:
+            return None
+        takers = {"{{nextsample}}": samples.next, "{{remainingsamples}}": samples.remaining}
+        parts = filter(None, _SAMPLE_MARK.split(element["c"]))
+        return [node(LIFTED, takers[part]()) if part in takers else node("Str", part) for part in parts]
+
+    blocks = rewrite(blocks, at_marks)
+    for element in walk(blocks):
+        if element["t"] in ("Str", "Math") and (
+            name := re.search(r"\{\{[a-zA-Z_][\w.]+\}\}", text_of(element))
+        ):
+            files.notice(f"{quoted(name[0])} is no constant of the problem")
+    repeats_title = blocks and blocks[0]["t"] == "Header" and text_of(blocks[0]).lower() == title.lower()
+    return blocks[1:] if repeats_title else blocks
+
+
+def _check_tables(source: str, files: StatementFiles) -> None:
+    """Markdown drops the cells that a row has too many, as when a formula holds a bar."""
+    lines, width = source.split("\n"), 0
+    parser = MarkdownIt("commonmark").enable("table").disable("inline")
+    for token in parser.parse(source):
+        if token.type == "table_open":
+            width = 0
+        elif token.type == "th_open":
+            width += 1
+        elif token.type == "tr_open" and width and token.map:
+            row = lines[token.map[0]].lstrip("> \t").removeprefix("|")
+            if "".join(re.split(r"(?<!\\)\|", row)[width:]).strip():
+                advice = r"write a bar within a cell as \|"
+                raise files.error(f"line {token.map[0] + 1} has more cells than its table; {advice}")
+
+
+def _with_own_samples(blocks: list[Element], samples: SampleQueue) -> list[Element]:
+    """Hydro's statements hold them, as code that is labelled input1 and output1."""
+
+    def label(block: Element) -> str:
+        return " ".join(block["c"][0][1]).rstrip("0123456789") if block["t"] == "CodeBlock" else ""
+
+    result: list[Element] = []
+    for block in blocks:
+        if result and (label(result[-1]), label(block)) == ("input", "output"):
+            result[-1:] = samples.own(result[-1]["c"][1], block["c"][1])
+        else:
+            result.append(block)
+    return result
