@@ -21,6 +21,8 @@ from judge.grading.opening import load_with_time_limit
 from judge.grading.overrides import apply_overrides
 from judge.grading.tasks.batch import check_output
 from judge.languages import Executable, build, detect_language, find_toolchain
+from judge.languages.building import syntax_errors
+from judge.languages.cache import TemporaryBuilds
 from judge.languages.definitions import counts_as, get_language
 from judge.languages.loading import load_trusted_program
 from judge.languages.preparing import prepare_program
@@ -97,6 +99,7 @@ __all__ = [
     "Recipe",
     "RunResult",
     "Sandbox",
+    "TemporaryBuilds",
     "Tree",
     "Unmade",
     "ValidatorRunner",
@@ -138,6 +141,7 @@ __all__ = [
     "safe_name",
     "short_verdict",
     "summarise",
+    "syntax_errors",
     "undisturbed_run",
     "unmet_expectations",
     "validator_arguments",

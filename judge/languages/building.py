@@ -20,7 +20,7 @@ from judge.languages.loading import self_test_program
 from judge.languages.precompiled import precompiled_header, warm_cache
 from judge.languages.toolchain import Toolchain, find_toolchain
 from judge.model import COMPILE_LIMITS, Limits, Program
-from judge.sandbox import Sandbox
+from judge.sandbox import Command, Sandbox
 from judge.sandbox.retrying import despite_accidents
 
 _SELF_TEST_LIMITS = Limits(cpu_seconds=20)
@@ -33,6 +33,7 @@ def build(
     limits: Limits = COMPILE_LIMITS,
     debug: bool = False,
     static: bool = False,
+    into: cache.TemporaryBuilds | None = None,
 ) -> Executable:
     """Raises CompileError if the program is at fault, and JudgeError if the compiler is.
 
@@ -41,12 +42,24 @@ def build(
     language = find_toolchain(program.language).language
     if static and language.static_flags and not debug and _has_static_threads():
         with suppress(CompileError):  # The static libraries may not be installed.
-            return _build(program, sandbox, limits, language.static_flags)
+            return _build(program, sandbox, limits, language.static_flags, into)
     try:
-        return _build(program, sandbox, limits, language.debug_flags if debug else ())
+        return _build(program, sandbox, limits, language.debug_flags if debug else (), into)
     except CompileError:
         self_test(program.language, sandbox, debug=debug)
         raise
+
+
+def syntax_errors(program: Program, sandbox: Sandbox, limits: Limits = COMPILE_LIMITS) -> str:
+    """All that a C or C++ compiler has against the program, where a build's log has only the start."""
+    toolchain = find_toolchain(program.language)
+    layout = lay_out(program, toolchain.language)
+    flags = (*toolchain.language.flags, *program.flags)
+    command, _ = _compile_command(toolchain, layout, flags, limits, sandbox, ("-fsyntax-only", "-w"))
+    # Of stderr, the sandbox keeps only a little.
+    command = replace(command, argv=("/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *command.argv))
+    run, log = despite_accidents(lambda _: run_compiler(command, sandbox), sandbox)
+    return "" if run.ok else run.stdout.read().decode(errors="replace") or log or "the compiler failed"
 
 
 def _has_static_threads() -> bool:
@@ -71,7 +84,14 @@ def self_test(language_id: str, sandbox: Sandbox, *, debug: bool = False) -> Non
         raise JudgeError(f"{language.name} fails its self-test: {said or 'it printed nothing'}")
 
 
-def _build(program: Program, sandbox: Sandbox, limits: Limits, more_flags: tuple[str, ...]) -> Executable:
+def _build(
+    program: Program,
+    sandbox: Sandbox,
+    limits: Limits,
+    more_flags: tuple[str, ...],
+    into: cache.TemporaryBuilds | None = None,
+) -> Executable:
+    kind = into.kind if into else cache.BUILDS
     toolchain = find_toolchain(program.language)
     language = toolchain.language
     layout = lay_out(program, language)
@@ -81,18 +101,19 @@ def _build(program: Program, sandbox: Sandbox, limits: Limits, more_flags: tuple
     key = digest_of(
         settings, toolchain.fingerprint, *(part for item in sorted(layout.files.items()) for part in item)
     )
-    entry = cache.look_up(key)
+    entry = cache.look_up(key, kind)
     if entry is None:
         with locked(cache_folder("locks") / key[:3], wait=not sandbox.is_alone):
-            compile_once = partial(_compile, key, program, toolchain, layout, flags, limits, sandbox)
-            entry = cache.look_up(key) or despite_accidents(lambda _: compile_once(), sandbox)
+            compile_once = partial(_compile, key, kind, program, toolchain, layout, flags, limits, sandbox)
+            entry = cache.look_up(key, kind) or despite_accidents(lambda _: compile_once(), sandbox)
     log = in_users_words(entry.log, layout)
-    rebuild = partial(_build, program, limits=limits, more_flags=more_flags)
+    rebuild = partial(_build, program, limits=limits, more_flags=more_flags, into=into)
     return Executable(program, toolchain, layout, entry.folder, log, stamps=entry.stamps, rebuild=rebuild)
 
 
 def _compile(
     key: str,
+    kind: str,
     program: Program,
     toolchain: Toolchain,
     layout: Layout,
@@ -102,13 +123,8 @@ def _compile(
 ) -> cache.Entry:
     sources = {name: Blob(content) for name, content in layout.files.items()}
     if not toolchain.language.compile:
-        return cache.store(key, sources, "")
-    header = precompiled_header(toolchain, flags, layout, sandbox)
-    values = {**layout.values(), "flags": (*flags, f"-I{header.folder}") if header else flags}
-    command = compiler_command(toolchain, toolchain.language.compile, values, layout.files, limits)
-    command = replace(command, files={**warm_cache(toolchain, flags, sandbox), **command.files})
-    if header:
-        command = replace(command, readable=(*command.readable, header.folder), stamps=header.stamps)
+        return cache.store(key, sources, "", kind=kind)
+    command, header = _compile_command(toolchain, layout, flags, limits, sandbox)
     run, log = run_compiler(command, sandbox)
     if not run.ok:
         raise CompileError(
@@ -119,7 +135,25 @@ def _compile(
     if not _is_runnable(toolchain.language, {**sources, **made}):
         raise CompileError(program.name, "error: this is a library, not a program with a main function")
     headers = cache.headers_listed_in(made) if toolchain.language.headers else set()
-    return cache.store(key, {**sources, **made}, log, headers.union(header.headers if header else ()))
+    return cache.store(key, {**sources, **made}, log, headers.union(header.headers if header else ()), kind)
+
+
+def _compile_command(
+    toolchain: Toolchain,
+    layout: Layout,
+    flags: tuple[str, ...],
+    limits: Limits,
+    sandbox: Sandbox,
+    checks: tuple[str, ...] = (),
+) -> tuple[Command, cache.Entry | None]:
+    """With the precompiled header that it uses. `checks` are flags that leave that header valid."""
+    header = precompiled_header(toolchain, flags, layout, sandbox)
+    values = {**layout.values(), "flags": (*flags, *checks, *([f"-I{header.folder}"] if header else []))}
+    command = compiler_command(toolchain, toolchain.language.compile, values, layout.files, limits)
+    command = replace(command, files={**warm_cache(toolchain, flags, sandbox), **command.files})
+    if header:
+        command = replace(command, readable=(*command.readable, header.folder), stamps=header.stamps)
+    return command, header
 
 
 def _is_runnable(language: Language, files: Mapping[str, Blob]) -> bool:

@@ -2,15 +2,18 @@
 
 import os
 import re
+import shutil
+import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.blob import Blob
+from judge.base.cache import cache_folder, evict_unused
 from judge.base.cached_folders import Filling, find_folder, first_changed, make_folder
 from judge.base.files import stamp_of
 
-_KIND = "builds"
+BUILDS = "builds"
 _DEPENDENCY = re.compile(r"(?<!\S)/(?:\\ |[^\s\0])+")
 
 
@@ -23,8 +26,17 @@ class Entry(NamedTuple):
     """Each one's stamp, by path."""
 
 
-def look_up(key: str) -> Entry | None:
-    found = find_folder(_KIND, key)
+class TemporaryBuilds:
+    """A place for builds that nobody will want again. It is removed with this object, or when we end."""
+
+    def __init__(self) -> None:
+        evict_unused(cache_folder("temporary"), days=1)  # What a killed process has left.
+        self.kind = f"temporary/{os.urandom(6).hex()}"
+        weakref.finalize(self, shutil.rmtree, cache_folder(self.kind), ignore_errors=True)
+
+
+def look_up(key: str, kind: str = BUILDS) -> Entry | None:
+    found = find_folder(kind, key)
     entry = found and Entry(found.folder, found.stamps, *found.facts)
     return entry if entry and first_changed(entry.headers) is None else None
 
@@ -35,7 +47,9 @@ def headers_listed_in(made: Mapping[str, Blob]) -> set[str]:
     return {path.replace("\\ ", " ") for text in lists for path in _DEPENDENCY.findall(text)}
 
 
-def store(key: str, files: Mapping[str, Blob], log: str, header_paths: Iterable[str] = ()) -> Entry:
+def store(
+    key: str, files: Mapping[str, Blob], log: str, header_paths: Iterable[str] = (), kind: str = BUILDS
+) -> Entry:
     def fill(folder: Path) -> Filling:
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -45,5 +59,5 @@ def store(key: str, files: Mapping[str, Blob], log: str, header_paths: Iterable[
         sizes = {name: content.size for name, content in files.items()}
         return Filling(sizes, (log, {path: stamp_of(path) for path in header_paths}))
 
-    made = make_folder(_KIND, key, fill)
+    made = make_folder(kind, key, fill)
     return Entry(made.folder, made.stamps, *made.facts)

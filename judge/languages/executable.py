@@ -4,7 +4,7 @@ import re
 import signal
 import struct
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -32,13 +32,15 @@ class Executable:
     stamps: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     """Of the files in the folder, by path."""
     rebuild: "Callable[[Sandbox], Executable] | None" = field(default=None, compare=False, repr=False)
+    env: Mapping[str, str] = field(default_factory=dict)
+    """For each of its runs."""
 
     def intact(self, sandbox: Sandbox) -> "Executable":
         """This one; or, if its files in the cache were damaged, the program built anew."""
         if self.rebuild is None or first_changed(self.stamps) is None:
             return self
         try:
-            return self.rebuild(sandbox)
+            return replace(self.rebuild(sandbox), env=self.env)
         except CompileError as error:
             raise JudgeError(f"the build was damaged, and now {error}") from error
 
@@ -58,7 +60,7 @@ class Executable:
         if unbuffered:
             own_env = {**own_env, **self.toolchain.language.unbuffered_env}
         readable = (*self.toolchain.readable, self.folder)
-        env = {**own_env, **(env or {})}
+        env = {**own_env, **self.env, **(env or {})}
         options |= {"stamps": self.stamps, "reopens_stdout": self._names_stdout}
         return Command((*argv, *args), limits, env=env, readable=readable, **options)
 
