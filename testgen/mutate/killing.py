@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from judge import CaseResult, Program, Verdict
-from judge.authoring import Aggregation, Case, judge_case
+from judge.authoring import Aggregation, Case, Executable, TemporaryBuilds, build, judge_case, syntax_errors
 from judge.base.errors import InputError
 from judge.base.parallel import in_parallel
 from testgen.errors import BuildError
 from testgen.mutate.subjects import Subject, with_source
-from testgen.programs import describe
+from testgen.programs import describe, is_python
 from testgen.search import Failure, ProgramUnderTest, with_fork_servers
 from testgen.setter_programs import SetterPrograms
 
@@ -61,6 +61,7 @@ class TimedTests:
         problem = programs.problem
         self._programs = programs
         self._solution = solution
+        self._builds = TemporaryBuilds()
         self.original = self.tested(solution)
         # Where there are points, a sample has none: a program that fails only there still scores in full.
         samples_count = problem.secret.aggregation is Aggregation.PASS_FAIL
@@ -77,16 +78,34 @@ class TimedTests:
         self.affordable = sorted(passed, key=self._cost)
 
     def tested(self, program: Program) -> ProgramUnderTest:
+        """Its own, ordinary build. Those of the solution's variants do not stay in the cache."""
+        problem, sandbox = self._programs.problem, self._programs.sandbox
+        is_variant = program.name == self._solution.name and program != self._solution
+        into = self._builds if is_variant else None
         return ProgramUnderTest(
-            self._programs.problem, self._programs.executable(program), self._programs.sandbox
+            problem, build(program, sandbox, limits=problem.compile_limits, into=into), sandbox
         )
 
     @contextmanager
     def screening(self, subject: Subject) -> Iterator[ProgramUnderTest]:
         """The cheapest way to run it many times. `tested` has the last word."""
-        tested = self.tested(subject.program)
+        tested = self._cheapest_build(subject)
         with with_fork_servers(tested.sandbox) as quick:
             yield replace(tested, sandbox=quick)
+
+    def syntax_errors(self, program: Program) -> str:
+        return syntax_errors(program, self._programs.sandbox, self._programs.problem.compile_limits)
+
+    def times_of(self, executable: Executable) -> dict[str, float] | None:
+        """The CPU time of each test for another build of the solution; None unless it passes them all."""
+        times = {}
+        for case in self.affordable:
+            limited = with_mutant_limits(case, 1000 * case.limits.cpu_seconds)
+            result, _ = judge_case(self.original.problem, limited, executable, self.original.sandbox)
+            if result.verdict is not Verdict.AC:
+                return None
+            times[case.name] = result.cpu_ms
+        return times
 
     def uses(self, file: str) -> bool:
         """Whether the solution loads that file of its own."""
@@ -94,17 +113,23 @@ class TimedTests:
         return broken.failure(self.affordable[0]) is not None
 
     def run(self, subject: Subject, *, patient: bool = False) -> MutantResult:
-        """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit."""
+        """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit.
+
+        It also uses the mutant's own build, and never a shared one.
+        """
         cases, is_mutant = self.affordable, subject.diff is not None
         if not is_mutant:
             cases = [*cases, *(case for case in self.tests if case not in cases)]
-        tested, timeouts = self.tested(subject.program), 0
+        tested = self.tested(subject.program) if patient else self._cheapest_build(subject)
+        shared_ms = subject.shared.cpu_ms if subject.shared and not patient else {}
+        has_server, timeouts = is_mutant and is_python(subject.program), 0
         with with_fork_servers(tested.sandbox) as quick:
             for case in cases:
                 if is_mutant and (timeouts or not patient):
-                    case = with_mutant_limits(case, self._results[case.name].cpu_ms)
+                    cpu_ms = max(self._results[case.name].cpu_ms, shared_ms.get(case.name, 0))
+                    case = with_mutant_limits(case, cpu_ms)
                 # Many die at the first test, before a fork server has paid for itself.
-                is_screened = is_mutant and not patient and case.name != cases[0].name
+                is_screened = has_server and not patient and case.name != cases[0].name
                 failure = (replace(tested, sandbox=quick) if is_screened else tested).failure(case)
                 if failure and is_screened and failure.result.verdict in KILLS:
                     failure = tested.failure(case)
@@ -114,6 +139,11 @@ class TimedTests:
                 if timeouts == MAX_TIMEOUTS and not patient:
                     break
         return MutantResult(subject, Fate.SLOW if timeouts else Fate.EQUIVALENT)
+
+    def _cheapest_build(self, subject: Subject) -> ProgramUnderTest:
+        if subject.shared:
+            return replace(self.original, executable=subject.shared.executable)
+        return self.tested(subject.program)
 
     def _time(self, case: Case) -> tuple[str, CaseResult]:
         original = self.original

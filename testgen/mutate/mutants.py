@@ -30,10 +30,14 @@ class Mutant:
     diff: str
 
 
-def mutants_of(file: str, source: bytes) -> list[Mutant]:
-    """Every distinct mutant that compiles, in the order of the source."""
+def check_length(file: str, source: bytes) -> None:
     if len(source) > MAX_SOURCE_BYTES:
         raise InputError(f"{file}: too long to mutate (the limit is {MAX_SOURCE_BYTES // 1024} KiB)")
+
+
+def mutants_of(file: str, source: bytes) -> list[Mutant]:
+    """Every distinct mutant that compiles, in the order of the source."""
+    check_length(file, source)
     try:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
         with warnings.catch_warnings(action="ignore"):
@@ -60,7 +64,7 @@ def _mutants(file: str, source: bytes, encoding: str) -> Iterator[Mutant]:
         changed, shape = _plant(fault, source, offsets)
         if shape and shape not in seen:
             seen.add(shape)
-            yield Mutant(file, line, fault.kind, changed.decode().encode(encoding), _diff(source, changed))
+            yield Mutant(file, line, fault.kind, changed.decode().encode(encoding), diff_of(source, changed))
 
 
 def _logic(node: ast.AST) -> Iterator[ast.AST]:
@@ -108,6 +112,7 @@ def _shape(source: bytes) -> str | None:
     return ast.dump(tree)
 
 
-def _diff(old: bytes, new: bytes) -> str:
-    lines = difflib.unified_diff(old.decode().split("\n"), new.decode().split("\n"), n=1, lineterm="")
+def diff_of(old: bytes, new: bytes) -> str:
+    before, after = (text.decode(errors="replace").split("\n") for text in (old, new))
+    lines = difflib.unified_diff(before, after, n=1, lineterm="")
     return "\n".join(itertools.islice(lines, 2, None))

@@ -1,10 +1,13 @@
 """Plants the faults in a solution, and builds the programs that the tests are to catch."""
 
+import re
+
 from judge import Program
+from judge.authoring import get_language
 from judge.base.console import Progress, no_progress
-from judge.base.errors import MissingToolchainError
+from judge.base.errors import InputError, MissingToolchainError
 from testgen.mutate.killing import TimedTests
-from testgen.mutate.subjects import Subject, mutants_in, wrong_submissions
+from testgen.mutate.subjects import Subject, is_c_or_cpp, mutants_in, wrong_submissions
 from testgen.programs import is_python
 from testgen.setter_programs import SetterPrograms
 
@@ -18,10 +21,24 @@ def solution_mutants(
     progress: Progress = no_progress,
 ) -> tuple[list[Subject], list[str]]:
     """The mutants, and notices. Where there are none, a notice says why."""
-    if not is_python(solution):
-        return [], [f"{solution.name}: only a Python solution can be mutated"]
-    subjects = _python_mutants(programs, solution, timed_tests)
-    return subjects, [] if subjects else [f"{solution.name}: there is nothing in it to mutate"]
+    if not (is_python(solution) or is_c_or_cpp(solution)):
+        return [], [f"{solution.name}: only Python, C and C++ can be mutated"]
+    subjects, notices = [], []
+    for file in _own_files(programs, solution):
+        try:
+            if is_c_or_cpp(solution):
+                from testgen.mutate.c.building import FileMutants  # tree-sitter is slow to import
+
+                mutants = FileMutants(solution, file, programs.problem.preamble, timed_tests)
+                subjects += mutants.build(jobs, progress)
+                notices += mutants.notices
+            elif len(solution.files) == 1 or timed_tests.uses(file):
+                subjects += mutants_in(solution, file)
+        except InputError as error:
+            notices.append(str(error))
+    if not (subjects or notices):
+        notices.append(f"{solution.name}: there is nothing in it to mutate")
+    return subjects, notices
 
 
 def subjects_of(
@@ -43,10 +60,16 @@ def subjects_of(
     return subjects, notices
 
 
-def _python_mutants(programs: SetterPrograms, solution: Program, timed_tests: TimedTests) -> list[Subject]:
-    files = list(solution.files)
-    if len(files) > 1:
-        graders = {file for included in programs.problem.included.values() for file in included.items()}
-        own = (name for name, source in solution.files.items() if (name, source) not in graders)
-        files = [file for file in own if file.endswith(".py") and timed_tests.uses(file)]
-    return [mutant for file in files for mutant in mutants_in(solution, file)]
+def _own_files(programs: SetterPrograms, solution: Program) -> list[str]:
+    """Its code, without what the problem or judgebox has added, and without testlib."""
+    if len(solution.files) == 1:
+        return list(solution.files)
+    is_code = get_language(solution.language).is_code
+    graders = {file for included in programs.problem.included.values() for file in included.items()}
+    return [
+        name
+        for name, source in solution.files.items()
+        if is_code(name)
+        and (name, source) not in graders
+        and not re.search(r"^judgebox-|\btestlib\.h$", name)
+    ]

@@ -1,13 +1,23 @@
 """The wrong programs that the tests are measured against: mutants, and a package's wrong submissions."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from judge import Program
-from judge.authoring import OUTPUTS, Example, counts_as, prepare_program
+from judge.authoring import OUTPUTS, Example, Executable, counts_as, prepare_program
 from judge.base.errors import PackageError
 from testgen.mutate.mutants import mutants_of
 from testgen.programs import is_python
 from testgen.setter_programs import SetterPrograms
+
+
+@dataclass(frozen=True)
+class SharedBuild:
+    """A program that holds many mutants, set to act as one of them."""
+
+    executable: Executable
+    cpu_ms: Mapping[str, float]
+    """What each test takes when it acts as the unchanged solution."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,7 @@ class Subject:
     program: Program
     diff: str | None = None
     """None for a wrong submission."""
+    shared: SharedBuild | None = field(default=None, compare=False, repr=False)
 
 
 def is_c_or_cpp(program: Program) -> bool:

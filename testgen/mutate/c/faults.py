@@ -1,0 +1,366 @@
+"""The kinds of fault that can be planted in C and C++. Each rule looks at one node and proposes edits.
+
+The rules know no types: the compiler throws out what makes no sense.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from testgen.mutate.c.source import Edit, ParsedSource, ancestors, walk, words
+
+ONE_TOO_SMALL = "array one too small"
+
+_COMPARISONS = {
+    b"<": (b"<=", b">"),
+    b"<=": (b"<", b">="),
+    b">": (b">=", b"<"),
+    b">=": (b">", b"<="),
+    b"==": (b"!=",),
+    b"!=": (b"==",),
+}
+_OPERATORS = {
+    b"+": b"-",
+    b"-": b"+",
+    b"*": b"+",
+    b"/": b"%",
+    b"%": b"/",
+    b"<<": b">>",
+    b">>": b"<<",
+    b"&": b"|",
+    b"|": b"^",
+    b"^": b"|",
+}
+_CONNECTIVES = {b"&&": b"||", b"||": b"&&", b"and": b"or", b"or": b"and"}
+_LOOK_ALIKES = {
+    one: other
+    for pair in (
+        b"min max",
+        b"fmin fmax",
+        b"min_element max_element",
+        b"any_of all_of",
+        b"floor ceil",
+        b"lower_bound upper_bound",
+        b"front back",
+        b"push_front push_back",
+        b"pop_front pop_back",
+        b"greater less",
+        b"first second",
+    )
+    for one, other in (pair.split(), pair.split()[::-1])
+} | {b"stable_sort": b"sort", b"multiset": b"set", b"rfind": b"find"}
+_TUPLE_MAKERS = (b"make_pair", b"make_tuple", b"tie", b"pair", b"tuple")
+_SORTS = (b"sort", b"stable_sort")
+_STREAMS = {b"cin", b"cout", b"endl"}
+# Statements that take no part in computing the answer.
+_NOT_LOGIC = re.compile(
+    rb"(?:\w*::)*(?:(?:assert|static_assert|freopen|fclose|setvbuf|setbuf|sync_with_stdio)\s*\("
+    rb"|(?:cerr|clog|throw)\b|fprintf\s*\(\s*stderr|c(?:in|out)\s*\.\s*(?:tie|sync_with_stdio)\b)"
+    rb"|[\w.]+\.reserve\s*\("
+)
+_INTEGER = re.compile(rb"([-+]?)(0[xX][\da-fA-F']+|0|[1-9][\d']*)([uUlL]*)")
+_DECIMAL = re.compile(rb"([-+]?\d*\.\d*)([fFlL]?)")
+_SIMPLE = ("identifier", "number_literal", "call_expression", "subscript_expression", "field_expression")
+_LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
+_FUNCTIONS = ("function_definition", "lambda_expression")
+
+
+class CFault(NamedTuple):
+    kind: str
+    edits: tuple[Edit, ...]
+    """The first is the fault; any others follow from it."""
+
+
+def faults_in(source: ParsedSource) -> Iterator[CFault]:
+    yield from _faults_among(source, source.nodes)
+    for macro in source.macros:
+        if block := source.parse_macro(macro):
+            for fault in _faults_among(source, list(walk(block))):
+                if all(macro.start <= edit.start and edit.end <= macro.end for edit in fault.edits):
+                    yield fault
+
+
+def _faults_among(source: ParsedSource, nodes: list[Node]) -> Iterator[CFault]:
+    spared_until = 0
+    for node in nodes:
+        is_statement = node.type in ("expression_statement", "static_assert_declaration", "throw_statement")
+        if is_statement and _NOT_LOGIC.match(source.of(node)):
+            spared_until = node.end_byte
+        if node.start_byte >= spared_until and node.type in _RULES:
+            yield from _RULES[node.type](source, node)
+
+
+def _fault(kind: str, node: Node, text: bytes) -> CFault:
+    return CFault(kind, (Edit(node.start_byte, node.end_byte, text),))
+
+
+def _as_operand(source: ParsedSource, node: Node) -> bytes:
+    is_simple = node.type in (*_SIMPLE, "parenthesized_expression")
+    return source.of(node) if is_simple else b"(%b)" % source.of(node)
+
+
+def _is_literal(node: Node) -> bool:
+    return node.type.endswith("_literal")
+
+
+def _parts(node: Node, *fields: str) -> list[Node]:
+    """All of them, or none: the parser may have lost its way."""
+    found = [part for field in fields if (part := node.child_by_field_name(field)) and not part.is_missing]
+    return found if len(found) == len(fields) else []
+
+
+def _moved(source: ParsedSource, node: Node, step: bytes) -> bytes:
+    is_sum = node.type == "binary_expression" and source.of(node.children[1]) in (b"+", b"-", b"*", b"/")
+    return b"%b %b 1" % (source.of(node) if is_sum else _as_operand(source, node), step)
+
+
+def _binary(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    if not (parts := _parts(node, "left", "operator", "right")):
+        return
+    left, operator, right = parts
+    symbol = source.of(operator)
+    for other in _COMPARISONS.get(symbol, ()):
+        yield _fault("comparison changed", operator, other)
+    if symbol in _CONNECTIVES:
+        yield _fault("operator changed", operator, _CONNECTIVES[symbol])
+        yield from (_fault("condition dropped", node, source.of(kept)) for kept in (left, right))
+    elif symbol in _OPERATORS and _STREAMS.isdisjoint(words(source.of(node))):
+        if symbol == b"%":
+            yield _fault("modulus dropped", node, source.of(left))
+        yield _fault("operator changed", operator, _OPERATORS[symbol])
+        for kept in (left, right):
+            if not _is_literal(kept):
+                yield _fault("operand dropped", node, source.of(kept))
+
+
+def _assignment(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    if not (parts := _parts(node, "operator", "right")):
+        return
+    operator, value = parts
+    symbol = source.of(operator)[:-1]
+    if symbol in _OPERATORS:
+        yield _fault("operator changed", operator, _OPERATORS[symbol] + b"=")
+        yield _fault("update made an assignment", operator, b"=")
+        yield _fault("amount replaced by 1", value, b"1")
+    elif _is_far_from_zero(source, value):
+        yield _fault("wrong starting value", value, b"0")
+
+
+def _unary(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    for operator in _parts(node, "operator"):
+        symbol = source.of(operator)
+        if symbol in (b"++", b"--"):
+            yield _fault("operator changed", operator, b"--" if symbol == b"++" else b"++")
+        elif symbol != b"+":
+            yield _fault("negation dropped", operator, b"")
+
+
+def _number(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    text = source.of(node)
+    if any(
+        each.type == "array_declarator" or each.type == "bitfield_clause" for each in ancestors(node)
+    ):  # An array's size has faults of its own.
+        return
+    changed = []
+    if integer := _INTEGER.fullmatch(text):
+        value = int((integer[1] + integer[2]).replace(b"'", b""), 0)
+        form = b"%#x%b" if b"x" in text.lower() else b"%d%b"
+        changed = [form % (value + step, integer[3]) for step in (1, -1)]
+    elif decimal := _DECIMAL.fullmatch(text):
+        changed = [b"%r%b" % (round(float(decimal[1]) + step, 12), decimal[2]) for step in (1, -1)]
+    is_start = (
+        node.parent is not None and node.parent.type == "init_declarator" and _varies(source, node.parent)
+    )
+    follows_sign = source.text[node.start_byte - 1] in b"+-"
+    for number in changed:
+        bracketed = b"(%b)" % number if follows_sign and number.startswith(b"-") else number
+        yield _fault("wrong starting value" if is_start else "off by one", node, bracketed)
+    if text.startswith(b"-"):
+        yield _fault("negation dropped", node, text[1:])
+
+
+def _constant(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    text = source.of(node)
+    if node.type in ("true", "false"):
+        yield _fault("constant changed", node, b"false" if node.type == "true" else b"true")
+    elif letter := re.fullmatch(rb"'([0-9A-Za-z])'", text):
+        yield _fault("off by one", node, b"'%c'" % (letter[1][0] + 1))
+    elif node.type == "string_literal" and b"%" not in text:
+        yield _fault("constant changed", node, b'""')
+
+
+def _varies(source: ParsedSource, declarator: Node) -> bool:
+    return declarator.parent is not None and not source.is_constant(declarator.parent)
+
+
+def _is_far_from_zero(source: ParsedSource, value: Node) -> bool:
+    """Such as INF, -1e18 or 1 << 30."""
+    parts = [word for word in words(source.of(value)) if word not in b"()+-*/<"]
+    is_fixed = all(word in source.constants or word[:1].isdigit() for word in parts)
+    return is_fixed and parts not in ([], [b"0"], [b"1"])
+
+
+def _starting_value(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    for value in _parts(node, "value") if _varies(source, node) else ():
+        statement = node.parent and node.parent.parent
+        if value.type in ("argument_list", "initializer_list"):
+            continue
+        if _is_far_from_zero(source, value):
+            yield _fault("wrong starting value", value, b"0")
+        elif statement and statement.type == "for_statement" and not _is_literal(value):
+            yield from _bound(source, value)
+
+
+def _bound(source: ParsedSource, bound: Node) -> Iterator[CFault]:
+    """A bound that ends in a number is moved by the rule for numbers."""
+    if not _is_literal(bound.child_by_field_name("right") or bound):
+        yield from (_fault("off by one", bound, _moved(source, bound, step)) for step in (b"+", b"-"))
+
+
+def _array(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    for size in _parts(node, "size") or _parts(node, "length"):
+        if any(each.type == "parameter_declaration" for each in ancestors(node)):
+            return
+        text = source.of(size)
+        yield _fault(
+            ONE_TOO_SMALL, size, b"%d" % (int(text) - 1) if text.isdigit() else _moved(source, size, b"-")
+        )
+        if re.fullmatch(rb"[1-9]\d{2,}", text):
+            yield _fault("array ten times too small", size, text[:-1])
+        elif source.constants.intersection(words(text)):
+            yield _fault("array ten times too small", size, _as_operand(source, size) + b" / 10")
+
+
+def _vector(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    """To the parser, `vector<int> a(n)` declares a function."""
+    if not re.match(rb"(std::)?vector\b", source.of(node.child_by_field_name("type"))):
+        return
+    for declarator in node.children_by_field_name("declarator"):
+        for given in _parts(declarator, "parameters") or _parts(declarator, "value"):
+            if given.type in ("parameter_list", "argument_list") and given.named_children:
+                size = given.named_children[0]
+                is_name = source.of(size).isalnum()
+                yield _fault(
+                    ONE_TOO_SMALL, size, source.of(size) + b" - 1" if is_name else _moved(source, size, b"-")
+                )
+
+
+def _condition(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    for test in _parts(node, "condition"):
+        if node.type == "if_statement":
+            if not test.named_children:
+                return
+            test = test.named_children[-1]
+            if not re.match(rb"if\b", source.of(node)):
+                yield from _loop_macro(source, test)
+                return
+        for outcome in (b"true", b"false") if source.is_cpp else (b"1", b"0"):
+            yield _fault("condition fixed", test, outcome)
+
+
+def _loop_macro(source: ParsedSource, arguments: Node) -> Iterator[CFault]:
+    """Those after the first are the bounds, as in `rep(i, a, b)`."""
+    while arguments.type == "comma_expression" and (parts := _parts(arguments, "right")):
+        arguments = parts[0]
+        is_last = arguments.type != "comma_expression"
+        yield from _bound(source, arguments if is_last else arguments.children[0])
+
+
+def _elements(source: ParsedSource, items: list[Node]) -> Iterator[CFault]:
+    """Of a pair or tuple, as sort keys are. A dropped element becomes 0, so that the type stays."""
+    if not 2 <= len(items) <= 5 or all(map(_is_literal, items)):
+        return
+    for item, following in pairwise(items):
+        swap = (
+            Edit(item.start_byte, item.end_byte, source.of(following)),
+            Edit(following.start_byte, following.end_byte, source.of(item)),
+        )
+        yield CFault("elements swapped", swap)
+    for item in items:
+        if not _is_literal(item) and item.type != "initializer_list":
+            yield _fault("element dropped", item, b"0")
+        if item.type in ("call_expression", "binary_expression"):
+            yield _fault("order reversed", item, b"-" + _as_operand(source, item))
+
+
+def _braces(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    return _elements(source, node.named_children)
+
+
+def _call(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    if not (parts := _parts(node, "function", "arguments")):
+        return
+    name, arguments = source.of(parts[0]).removeprefix(b"std::"), parts[1].named_children
+    if name in _TUPLE_MAKERS:
+        yield from _elements(source, arguments)
+    elif name in _SORTS and len(arguments) == 3:
+        yield CFault("argument dropped", (Edit(arguments[1].end_byte, arguments[2].end_byte, b""),))
+    elif name == b"memset" and len(arguments) == 3 and _is_far_from_zero(source, arguments[1]):
+        yield _fault("wrong starting value", arguments[1], b"0")
+    is_used = node.parent is not None and node.parent.type != "expression_statement"
+    if is_used and len(arguments) <= 2 and parts[0].type != "field_expression" and name not in _TUPLE_MAKERS:
+        for kept in arguments:
+            if not _is_literal(kept) and not name.endswith(b"scanf"):
+                yield _fault("call removed", node, _as_operand(source, kept))
+
+
+def _name(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    name = source.of(node)
+    if name in _LOOK_ALIKES:
+        yield _fault(
+            "member changed" if name in (b"first", b"second") else "function changed",
+            node,
+            _LOOK_ALIKES[name],
+        )
+
+
+def _statement(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    text = source.of(node)
+    if node.type in ("break_statement", "continue_statement"):
+        yield _fault("break and continue confused", node, b"continue;" if text[:1] == b"b" else b"break;")
+    if node.type == "return_statement" and _ends_function(node):
+        return  # Without it, nothing would change or anything might.
+    if text.endswith(b";") and text != b";":
+        is_modulus = re.fullmatch(rb"[^=,]*%=[^=,]*", text)
+        yield _fault("modulus dropped" if is_modulus else "statement removed", node, b";")
+
+
+def _ends_function(statement: Node) -> bool:
+    for parent in ancestors(statement):
+        if parent.type in (*_FUNCTIONS, *_LOOPS):
+            return parent.type in _FUNCTIONS
+        if parent.type == "compound_statement" and statement.next_named_sibling:
+            return False
+        statement = parent
+    return False
+
+
+_RULES: dict[str, Callable[[ParsedSource, Node], Iterator[CFault]]] = {
+    "expression_statement": _statement,
+    "return_statement": _statement,
+    "break_statement": _statement,
+    "continue_statement": _statement,
+    "binary_expression": _binary,
+    "assignment_expression": _assignment,
+    "unary_expression": _unary,
+    "update_expression": _unary,
+    "number_literal": _number,
+    "true": _constant,
+    "false": _constant,
+    "char_literal": _constant,
+    "string_literal": _constant,
+    "init_declarator": _starting_value,
+    "array_declarator": _array,
+    "new_declarator": _array,
+    "declaration": _vector,
+    "if_statement": _condition,
+    "conditional_expression": _condition,
+    "initializer_list": _braces,
+    "call_expression": _call,
+    "identifier": _name,
+    "field_identifier": _name,
+    "type_identifier": _name,
+}

@@ -1,0 +1,36 @@
+"""Single-fault variants of C and C++ source. Whether they compile is found out later."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from testgen.mutate.c.faults import faults_in
+from testgen.mutate.c.narrowing import narrowings
+from testgen.mutate.c.source import Edit, ParsedSource, edited, words
+from testgen.mutate.mutants import PRAGMA, diff_of
+
+
+@dataclass(frozen=True)
+class CMutant:
+    line: int
+    kind: str
+    edits: tuple[Edit, ...]
+    source: bytes
+    diff: str
+
+
+def c_mutants(source: ParsedSource) -> list[CMutant]:
+    """Every distinct one, in the order of the source."""
+    return sorted(_distinct(source), key=lambda mutant: mutant.line)
+
+
+def _distinct(source: ParsedSource) -> Iterator[CMutant]:
+    lines = source.original.split(b"\n")
+    seen = {hash(tuple(words(source.original)))}
+    for kind, edits in (*narrowings(source), *faults_in(source)):
+        numbers = [source.line_of(edit.start) for edit in edits]
+        if any(PRAGMA in lines[number - 1] for number in numbers):
+            continue
+        changed = edited(source.original, edits)
+        if (shape := hash(tuple(words(changed)))) not in seen:
+            seen.add(shape)
+            yield CMutant(numbers[0], kind, edits, changed, diff_of(source.original, changed))
