@@ -190,9 +190,9 @@ class LatexReader:
         environment = _environment(raw)
         found = re.match(r"(?s)\\([a-zA-Z@]+|.)\*?\s*(?:\{([^{}]*)\})?", raw)
         name, argument = (found[1], found[2] or "") if found else (raw, "")
-        if environment in UNPRINTED or name in SILENT:
+        if environment in UNPRINTED or SILENT.fullmatch(name):
             return []
-        if name in SPACES:
+        if SPACES.fullmatch(name):
             return [{"t": "Space"}]
         if name in ("ref", "autoref", "cref", "Cref") and argument in self._numbers:
             return [node("Str", self._numbers[argument])]

@@ -64,4 +64,4 @@ def _in_place(element: Element) -> Sequence[Element] | None:
 
 
 def _is_caption(element: Element) -> bool:
-    return element["t"] == "Link" and element["c"][2][0] == "judgebox:caption"
+    return bool(element["t"] == "Link" and element["c"][2][0] == "judgebox:caption")

@@ -1,5 +1,7 @@
 """The commands and environments of LaTeX that say nothing, so that the page lacks nothing without them."""
 
+import re
+
 _SIZES = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
 # By the number of their arguments.
 _COMMANDS = {
@@ -25,11 +27,9 @@ LAYOUT_MACROS = "".join(
         *(rf"\def\{name}{{}}\def\end{name}{{\par}}" for name in _ENVIRONMENTS.split()),
     ]
 )
-SPACES = frozenset(
-    "hspace hskip hfill quad qquad enspace thinspace space phantom hphantom kern dotfill".split()  # noqa: SIM905
-)
+SPACES = re.compile("hspace|hskip|hfill|q?quad|enspace|thinspace|space|h?phantom|kern|dotfill")
 """These mean something in formulas, or take arguments that no macro can, so pandoc hands them over."""
-SILENT = frozenset(
-    """vspace vskip pagebreak nopagebreak linebreak hrule hline cline rule par parindent parskip tabcolsep columnsep
-    itemsep fboxsep baselineskip bgroup egroup judgeboxlabel renewcommand def let""".split()  # noqa: SIM905
+SILENT = re.compile(
+    "vspace|vskip|(no)?pagebreak|linebreak|hrule|[hc]line|rule|par|parindent|parskip|tabcolsep|columnsep"
+    "|itemsep|fboxsep|baselineskip|[be]group|judgeboxlabel|renewcommand|def|let"
 )
