@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from judge import CaseResult, Program, Verdict
-from judge.authoring import Aggregation, Case, Executable, TemporaryBuilds, build, judge_case, syntax_errors
+from judge.authoring import Case, Executable, TemporaryBuilds, build, judge_case, syntax_errors
 from judge.base.errors import InputError
 from judge.base.parallel import in_parallel
 from testgen.errors import BuildError
 from testgen.mutate.subjects import Subject, with_source
-from testgen.programs import describe, is_python
+from testgen.programs import describe, is_python, tests_that_count
 from testgen.search import Failure, ProgramUnderTest, with_fork_servers
 from testgen.setter_programs import SetterPrograms
 
@@ -63,9 +63,7 @@ class TimedTests:
         self._solution = solution
         self._builds = TemporaryBuilds()
         self.original = self.tested(solution)
-        # Where there are points, a sample has none: a program that fails only there still scores in full.
-        samples_count = problem.secret.aggregation is Aggregation.PASS_FAIL
-        self.tests = _each_once(problem.cases if samples_count else problem.secret.cases())
+        self.tests = _each_once(tests_that_count(problem))
         planned = programs.plan.tests if programs.plan and solution == programs.naive_program else ()
         spared = {test.name for test in planned if not test.naive}
         spared_inputs = {id(case.input) for case in problem.cases if case.name in spared}

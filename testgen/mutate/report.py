@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.authoring import Case
-from judge.base.files import replacing
 from judge.base.text import count_of, one_line, printable, table
 from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
-from testgen.search.show import excerpt
+from testgen.mutate.mutants import ONE_TOO_SMALL
+from testgen.search.show import excerpt, save_case
 
 _PLAN_LINE_BYTES = 1000
 
@@ -37,10 +37,7 @@ def offered_tests(strength: Strength) -> dict[str, Case]:
 
 def save_tests(strength: Strength, folder: Path) -> None:
     for name, case in offered_tests(strength).items():
-        folder.mkdir(parents=True, exist_ok=True)
-        for extension, content in (("in", case.input), ("ans", case.answer)):
-            with replacing(folder / f"{name}.{extension}") as draft:
-                content.save(draft)
+        save_case(case, folder, name)
 
 
 def _name(case: Case) -> str:
@@ -66,6 +63,8 @@ def _unproven(strength: Strength, fate: Fate, title: str) -> Iterator[str]:
     if outcomes := strength.having(fate):
         yield f"== {title} =="
         yield from (_entry(outcome, f"{count_of(outcome.tried, 'input')} tried") for outcome in outcomes)
+        if any(outcome.subject.name.endswith(ONE_TOO_SMALL) for outcome in outcomes):
+            yield "An array one too small may have been overrun unnoticed: these runs check no bounds."
 
 
 def _survivors(strength: Strength) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Finds out which mutants of a C or C++ solution compile, and builds them with few runs of the compiler."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -9,7 +9,7 @@ from tree_sitter import Node
 from judge import Program
 from judge.authoring import counts_as, get_language
 from judge.base.console import Progress
-from judge.base.errors import CompileError
+from judge.base.errors import CompileError, InputError
 from judge.base.parallel import in_parallel
 from testgen.mutate.c.mutants import CMutant, c_mutants
 from testgen.mutate.c.source import ParsedSource, with_branches_marked
@@ -39,7 +39,7 @@ class FileMutants:
         source = self._parse()
         if source is None:
             return []
-        mutants = dict(enumerate(c_mutants(source), start=1))
+        mutants = dict(enumerate(c_mutants(self._name, source), start=1))
         bodies = switchable_bodies(source)
         homes = {
             number: body for number, mutant in mutants.items() if (body := body_around(bodies, mutant.edits))
@@ -68,8 +68,10 @@ class FileMutants:
         marked = self._program(with_branches_marked(self._text, b"judgebox-branch"))
         log = self._timed_tests.syntax_errors(marked)
         taken = set(map(int, re.findall(r"error: (?:#error )?judgebox-branch-(\d+);", log)))
-        if not taken:
+        if not log:
             return None
+        if not taken:
+            raise InputError(f"{self._name} cannot be mutated: the compiler does not tell which #if holds")
         is_code = get_language(self._solution.language).is_code
         others = (text for name, text in self._solution.files.items() if name != self._file and is_code(name))
         is_cpp = counts_as(self._solution.language) != "c"
@@ -88,29 +90,34 @@ class FileMutants:
         remaining = {number: (body, mutant.edits) for number, (body, mutant) in batch.items()}
         left: set[int] = set()
         # An error in a template is told only once, so others may show when it is gone.
-        while remaining and (
-            log := self._timed_tests.syntax_errors(self._program(switched(source, remaining)))
-        ):
-            broken, suspected = blame(log)
-            suspected = suspected if (broken | suspected) & remaining.keys() else set(remaining)
+        while remaining:
+            program = self._program(switched(source, remaining))
+            log = self._timed_tests.syntax_errors(program)
+            if not log:
+                shared = self._build_together(program, remaining)
+                return shared, left | (remaining.keys() - shared.keys())
+            broken, suspected = (numbers & remaining.keys() for numbers in blame(log))
+            if not (broken or suspected):
+                suspected = set(remaining)
             left |= suspected
             remaining = {
-                number: each for number, each in remaining.items() if number not in broken | suspected
+                number: remaining[number] for number in remaining if number not in broken | suspected
             }
-        if not remaining:
-            return {}, left
+        return {}, left
+
+    def _build_together(self, program: Program, numbers: Iterable[int]) -> dict[int, SharedBuild]:
+        """Nothing, unless the program passes the tests when it acts as the unchanged solution."""
         try:
-            unchanged = self._timed_tests.tested(self._program(switched(source, remaining)))
+            executable = self._timed_tests.tested(program).executable
         except CompileError:
-            return {}, left | remaining.keys()
-        executable = unchanged.executable
+            return {}
         cpu_ms = self._timed_tests.times_of(replace(executable, env={VARIABLE: "0"}))
         if cpu_ms is None:
-            return {}, left | remaining.keys()
+            return {}
         return {
             number: SharedBuild(replace(executable, env={VARIABLE: str(number)}), cpu_ms)
-            for number in remaining
-        }, left
+            for number in numbers
+        }
 
     def _compiles(self, mutant: CMutant) -> bool:
         try:

@@ -4,15 +4,14 @@ The rules know no types: the compiler throws out what makes no sense.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from testgen.mutate.c.source import Edit, ParsedSource, ancestors, walk, words
-
-ONE_TOO_SMALL = "array one too small"
+from testgen.mutate.mutants import ONE_TOO_SMALL
 
 _COMPARISONS = {
     b"<": (b"<=", b">"),
@@ -54,14 +53,16 @@ _LOOK_ALIKES = {
 } | {b"stable_sort": b"sort", b"multiset": b"set", b"rfind": b"find"}
 _TUPLE_MAKERS = (b"make_pair", b"make_tuple", b"tie", b"pair", b"tuple")
 _SORTS = (b"sort", b"stable_sort")
-_STREAMS = {b"cin", b"cout", b"endl"}
+_STREAM = re.compile(rb"(?:std::)?c(?:in|out)\b")
+_TABLE_ENDS = 4
+"""Of a long table of constants, so many at each end are mutated."""
 # Statements that take no part in computing the answer.
 _NOT_LOGIC = re.compile(
     rb"(?:\w*::)*(?:(?:assert|static_assert|freopen|fclose|setvbuf|setbuf|sync_with_stdio)\s*\("
     rb"|(?:cerr|clog|throw)\b|fprintf\s*\(\s*stderr|c(?:in|out)\s*\.\s*(?:tie|sync_with_stdio)\b)"
     rb"|[\w.]+\.reserve\s*\("
 )
-_INTEGER = re.compile(rb"([-+]?)(0[xX][\da-fA-F']+|0|[1-9][\d']*)([uUlL]*)")
+_INTEGER = re.compile(rb"([-+]?)(0[xX][\da-fA-F']{1,32}|0|[1-9][\d']{0,32})([uUlL]*)")
 _DECIMAL = re.compile(rb"([-+]?\d*\.\d*)([fFlL]?)")
 _SIMPLE = ("identifier", "number_literal", "call_expression", "subscript_expression", "field_expression")
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
@@ -84,13 +85,23 @@ def faults_in(source: ParsedSource) -> Iterator[CFault]:
 
 
 def _faults_among(source: ParsedSource, nodes: list[Node]) -> Iterator[CFault]:
-    spared_until = 0
+    spared: set[Node] = set()
     for node in nodes:
-        is_statement = node.type in ("expression_statement", "static_assert_declaration", "throw_statement")
-        if is_statement and _NOT_LOGIC.match(source.of(node)):
-            spared_until = node.end_byte
-        if node.start_byte >= spared_until and node.type in _RULES:
+        if node not in spared:
+            spared.update(_spared_by(source, node))
+        if node not in spared and node.type in _RULES:
             yield from _RULES[node.type](source, node)
+
+
+def _spared_by(source: ParsedSource, node: Node) -> Iterable[Node]:
+    if node.type in ("expression_statement", "static_assert_declaration", "throw_statement"):
+        return walk(node) if _NOT_LOGIC.match(source.of(node)) else ()
+    if node.type == "array_declarator":  # Its size has faults of its own.
+        return (each for size in _parts(node, "size") for each in walk(size))
+    if node.type == "initializer_list":
+        values = [each for each in walk(node) if _is_literal(each)]
+        return values[_TABLE_ENDS:-_TABLE_ENDS]
+    return ()
 
 
 def _fault(kind: str, node: Node, text: bytes) -> CFault:
@@ -127,7 +138,7 @@ def _binary(source: ParsedSource, node: Node) -> Iterator[CFault]:
     if symbol in _CONNECTIVES:
         yield _fault("operator changed", operator, _CONNECTIVES[symbol])
         yield from (_fault("condition dropped", node, source.of(kept)) for kept in (left, right))
-    elif symbol in _OPERATORS and _STREAMS.isdisjoint(words(source.of(node))):
+    elif symbol in _OPERATORS and not _STREAM.match(source.of(node)):
         if symbol == b"%":
             yield _fault("modulus dropped", node, source.of(left))
         yield _fault("operator changed", operator, _OPERATORS[symbol])
@@ -160,10 +171,6 @@ def _unary(source: ParsedSource, node: Node) -> Iterator[CFault]:
 
 def _number(source: ParsedSource, node: Node) -> Iterator[CFault]:
     text = source.of(node)
-    if any(
-        each.type == "array_declarator" or each.type == "bitfield_clause" for each in ancestors(node)
-    ):  # An array's size has faults of its own.
-        return
     changed = []
     if integer := _INTEGER.fullmatch(text):
         value = int((integer[1] + integer[2]).replace(b"'", b""), 0)
@@ -223,7 +230,7 @@ def _bound(source: ParsedSource, bound: Node) -> Iterator[CFault]:
 def _array(source: ParsedSource, node: Node) -> Iterator[CFault]:
     for size in _parts(node, "size") or _parts(node, "length"):
         if any(each.type == "parameter_declaration" for each in ancestors(node)):
-            return
+            return  # A parameter is a pointer, whatever size it names.
         text = source.of(size)
         yield _fault(
             ONE_TOO_SMALL, size, b"%d" % (int(text) - 1) if text.isdigit() else _moved(source, size, b"-")

@@ -75,13 +75,18 @@ def _sites(source: ParsedSource, aliases: dict[bytes, tuple[int, int]]) -> Itera
         if is_wide and node.end_byte != done and not _is_name_of_alias(node):
             done = node.end_byte  # `int64_t` is a node inside `std::int64_t`.
             meaning = source.text[slice(*aliases[text])] if text in names else text
-            narrow = b"unsigned" if re.search(rb"unsigned|uint", meaning) else signed
+            narrow = b"unsigned" if _is_unsigned(meaning) else signed
             yield Edit(node.start_byte, node.end_byte, narrow), _declaration_of(node)
     for macro in source.macros:
         if macro.name in aliases:
             body = source.body_of(macro)
             start = source.text.index(body[:1], macro.start)
-            yield Edit(start, start + len(body), b"unsigned" if b"unsigned" in body else b"int"), None
+            narrow = b"int" if macro.name == b"int" else signed
+            yield Edit(start, start + len(body), b"unsigned" if _is_unsigned(body) else narrow), None
+
+
+def _is_unsigned(wide_type: bytes) -> bool:
+    return b"unsigned" in wide_type or b"uint" in wide_type
 
 
 def _is_name_of_alias(node: Node) -> bool:

@@ -1,0 +1,162 @@
+"""Mutants of C and C++, with the real compilers."""
+
+import gc
+from dataclasses import replace
+
+import pytest
+
+from judge import open_problem
+from judge.base.cache import cache_folder
+from judge.base.errors import CompileError, InputError
+from testgen.mutate.killing import Fate, TimedTests
+from testgen.mutate.measure import measure
+from testgen.mutate.planting import solution_mutants
+from testgen.mutate.report import render
+from testgen.mutate.subjects import choose_solution
+from testgen.setter_programs import SetterPrograms
+from tests.support import require, write_tree
+
+pytestmark = pytest.mark.slow
+
+CONFIG = "problem_format_version: 2025-09\nname: Product\nuuid: 0b0e7d5e-5f0a-4a55-9d3c-6f1d1b6f2a11\n"
+PACKAGE = {
+    "problem.yaml": CONFIG + "limits: {time_limit: 1}\n",
+    "statement/problem.en.md": "Print the product of two numbers.\n",
+    "data/secret/1.in": "3 5\n",
+    "data/secret/1.ans": "15\n",
+    "data/secret/2.in": "7 1\n",
+    "data/secret/2.ans": "7\n",
+}
+PRODUCT = """#include <stdio.h>
+int factors[2];
+int main(void) {
+    scanf("%d %d", factors, factors + 1);  // pragma: no mutate
+    printf("%lld\\n", 1LL * factors[0] * factors[1]);
+}
+"""
+TRICKY = """#include <cstdio>
+#define rep(i, n) for (int i = 0; i < n; i++)  // pragma: no mutate
+struct Number { int value; };
+int next() { int n; return std::scanf("%d", &n) ? n : 0; }  // pragma: no mutate
+template <class T> T operator+(T a, T b) { return T{a.value + b.value}; }
+auto wrapped(int value) { return Number{value}.value % 100L; }
+int first = wrapped(next());  // pragma: no mutate
+int main() {
+    Number sum{}, step{first};
+    int times = next();
+#ifndef ONLINE_JUDGE
+    times = 0;
+#endif
+    rep(i, times) sum = sum + step;
+    goto end;
+end:
+    std::printf("%d", sum.value);
+}
+"""
+
+
+def problem_with(tmp_path, sandbox, files):
+    require("gcc", "g++")
+    return open_problem(write_tree(tmp_path / "product", PACKAGE | files), sandbox)
+
+
+def planted(problem, sandbox):
+    programs = SetterPrograms(problem, sandbox)
+    solution = choose_solution(programs)
+    timed_tests = TimedTests(programs, solution, 1)
+    return timed_tests, *solution_mutants(programs, solution, timed_tests, jobs=2)
+
+
+def test_overflow_survives_small_tests_and_is_proven(tmp_path, sandbox):
+    files = {
+        "submissions/accepted/product.c": PRODUCT,
+        "generators/large.py": "print(100000, 100000)\n",
+        "generators/plan.yaml": 'version: 1\ntests:\n  secret/1: {input: "3 5"}\nstress: [large.py]\n',
+    }
+    strength = measure(problem_with(tmp_path, sandbox, files), sandbox, rounds=2, jobs=2)
+    (survivor,) = (each for each in strength.having(Fate.SURVIVED) if "long long" in each.subject.name)
+    a, b = map(int, survivor.failure.case.input.read().split())
+    assert survivor.subject.name == "product.c:5: long long made int" and abs(a * b) >= 2**31
+    assert len(strength.having(Fate.KILLED)) > 5
+
+    (small,) = (each for each in strength.outcomes if "one too small" in each.subject.name)
+    unnoticed = replace(strength, outcomes=(replace(small, fate=Fate.EQUIVALENT, failure=None),))
+    assert "these runs check no bounds" in render(unnoticed)
+
+
+def test_shared_program_gives_the_fates_of_separate_builds(tmp_path, sandbox):
+    problem = problem_with(tmp_path, sandbox, {"submissions/accepted/tricky.cpp": TRICKY})
+    timed_tests, subjects, notices = planted(problem, sandbox)
+    shared = [each for each in subjects if each.shared]
+    fates = [timed_tests.run(each).fate for each in shared]
+    assert fates == [timed_tests.run(replace(each, shared=None)).fate for each in shared]
+    assert set(fates) == {Fate.KILLED, Fate.EQUIVALENT} and not notices
+    assert {each.name.split(":")[1] for each in shared} == {"5", "6", "14", "17"}
+    assert len({each.shared.executable.folder for each in shared}) == 1
+
+    # One that changes what `auto` stands for cannot share, but counts; one that does not compile does not.
+    by_source = {each.program.files["tricky.cpp"].decode(): each for each in subjects}
+    assert by_source[TRICKY.replace(" % 100L", "")].shared is None
+    broken = TRICKY.replace("sum + step", "sum - step")
+    assert broken not in by_source
+    with pytest.raises(CompileError):
+        timed_tests.tested(replace(subjects[0].program, files={"tricky.cpp": broken.encode()}))
+
+
+def test_shared_program_that_fails_unchanged_is_not_used(tmp_path, sandbox):
+    source = PRODUCT.replace(
+        "    printf", "    if (__FILE__[0] == 'j') return 1;  // pragma: no mutate\n    printf"
+    )
+    _, subjects, _ = planted(problem_with(tmp_path, sandbox, {"submissions/accepted/a.c": source}), sandbox)
+    assert len(subjects) > 5 and not any(each.shared for each in subjects)
+
+
+def test_grader_is_spared_and_no_mutant_stays_in_the_cache(tmp_path, sandbox):
+    files = {
+        "include/c/grader.c": "#include <stdio.h>\nint product(int, int);\nint main(void) { int a, b; "
+        'scanf("%d %d", &a, &b); printf("%d", product(a, b) + 0); }\n',
+        "submissions/accepted/mine.c": "int product(int a, int b) { return a * b; }\n",
+    }
+    timed_tests, subjects, _ = planted(problem_with(tmp_path, sandbox, files), sandbox)
+    assert [each.name.split(":")[0] for each in subjects] == ["mine.c"] * 3
+    assert {timed_tests.run(each).fate for each in subjects} == {Fate.KILLED}
+
+    folders = [
+        subjects[0].shared.executable.folder,
+        timed_tests.tested(subjects[0].program).executable.folder,
+    ]
+    assert all(each.is_relative_to(cache_folder("temporary")) and each.exists() for each in folders)
+    del timed_tests, subjects
+    gc.collect()
+    assert not any(each.exists() for each in folders)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "notice"),
+    [
+        (
+            "a.js",
+            'const [a, b] = require("fs").readFileSync(0, "utf8").split(" "); console.log(a * b)',
+            "only Python, C and C",
+        ),
+        ("a.py", "print(eval(input().replace(' ', '*')))  # pragma: no mutate\n", "nothing in it to mutate"),
+        ("a.c", PRODUCT + "\n" * 40_000, "too long to mutate"),
+    ],
+    ids=["language", "nothing", "length"],
+)
+def test_wrong_submissions_are_measured_without_mutants(tmp_path, sandbox, name, source, notice):
+    require(*["node"] * name.endswith(".js"))
+    files = {f"submissions/accepted/{name}": source}
+    with pytest.raises(InputError, match=notice):
+        measure(problem_with(tmp_path, sandbox, files), sandbox)
+    files["submissions/wrong_answer/same.py"] = "print(15)\n"
+    strength = measure(problem_with(tmp_path, sandbox, files), sandbox)
+    assert [(each.subject.name, each.fate) for each in strength.outcomes] == [
+        ("wrong_answer/same.py", Fate.KILLED)
+    ]
+    assert notice in strength.notices[0]
+
+
+def test_python_is_chosen_before_c(tmp_path, sandbox):
+    files = {"submissions/accepted/a.c": PRODUCT, "submissions/time_limit_exceeded/b.py": "input()\n"}
+    assert choose_solution(SetterPrograms(problem_with(tmp_path, sandbox, files), sandbox)).name == "b.py"
