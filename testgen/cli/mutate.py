@@ -22,7 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("problem", metavar="PROBLEM", help="a bundled id, a package or a folder of tests")
     add(
-        "--solution", type=Path, metavar="FILE", help="the Python solution to mutate (default: the naive one)"
+        "--solution",
+        type=Path,
+        metavar="FILE",
+        help="the Python, C or C++ solution to mutate (default: the naive one)",
     )
     add("--out", type=Path, metavar="DIR", help="write the offered tests here, as .in and .ans")
     add("--seed", default="0", metavar="S", help="for the search (default: 0)")
