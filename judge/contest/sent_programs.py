@@ -1,6 +1,7 @@
 """The programs that a class sent for one problem, for tools that run them and give no marks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from judge.base.errors import InputError
@@ -35,7 +36,9 @@ def programs_sent(
                 programs[str(path / sent.main.shown)] = sent.load()
             except InputError as error:
                 notices.append(f"{student.label} was left out: {error}")
-    if unused := cohort.worth_a_look(1):
+    # Beside an attempt, other files are for other problems.
+    empty_handed = [student for student in cohort.students if not student.work.attempts]
+    if unused := replace(cohort, students=empty_handed).worth_a_look(1):
         first = unused[0]
         notices.append(
             f"{path}: {count_of(len(unused), 'file')} not used, such as {first.file} ({first.reason}); "

@@ -9,6 +9,7 @@ COMMANDS = {
     "build": "generate a problem's tests and answers from its plan",
     "verify": "check a package's configuration, data and example submissions",
     "mutate": "measure how many planted bugs the tests catch",
+    "harden": "add the tests that catch wrong programs which pass",
     "stress": "find a small input on which a solution fails",
     "kit": "write what a contestant downloads",
     "import": "turn a problem in another format into a built package with a plan",

@@ -1,0 +1,114 @@
+"""From the inputs that expose programs to the fewest tests that catch them all."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from judge.authoring import Case
+from judge.base.console import Progress
+from judge.base.parallel import in_parallel
+from judge.base.text import count_of
+from testgen.harden.cover import fewest
+from testgen.harden.exposing import Exposure
+from testgen.harden.new_test import NewTest
+from testgen.harden.objections import Objection, objection_to
+from testgen.harden.placing import Placed, place
+from testgen.harden.targets import Role, Target
+from testgen.mutate.killing import SLOWNESS
+from testgen.search import Failure
+from testgen.setter_programs import SetterPrograms
+
+_NAMES_IN_DESCRIPTION = 2
+
+
+@dataclass(frozen=True)
+class ChosenTest:
+    placed: Placed
+    catches: Mapping[Target, Failure]
+
+
+@dataclass
+class Choice:
+    tests: list[ChosenTest] = field(default_factory=list)
+    objections: list[Objection] = field(default_factory=list)
+    """To inputs that were therefore not added."""
+
+    def catcher_of(self, target: Target) -> ChosenTest | None:
+        return next((each for each in self.tests if target in each.catches), None)
+
+
+def choose_tests(
+    programs: SetterPrograms, exposed: Mapping[Target, Exposure], jobs: int, progress: Progress
+) -> Choice:
+    """Slow programs are caught apart, since each run of one costs a whole time limit."""
+    chooser = _Chooser(programs, jobs, Choice())
+    slow = {target: each for target, each in exposed.items() if each.failure.result.verdict in SLOWNESS}
+    wrong = {target: each for target, each in exposed.items() if target not in slow}
+    for_slow, for_wrong = _candidates(slow), _candidates(wrong)
+    options: list[ChosenTest] = []
+    with progress("choosing", len(for_slow) + len(for_wrong)) as advance:
+        for test, finders in sorted(for_slow, key=lambda candidate: -len(candidate[1])):
+            missed = [target for target in slow if not any(target in each.catches for each in options)]
+            options += chooser.try_out(test, [target for target in finders if target in missed], missed)
+            advance(count_of(test.case.input.size, "byte"))
+        for test, finders in for_wrong:
+            options += chooser.try_out(test, finders, list(wrong))
+            advance(count_of(test.case.input.size, "byte"))
+    options = _merged(options)
+    chosen = fewest([frozenset(each.catches) for each in options])
+    return replace(chooser.choice, tests=[_described(options[index]) for index in chosen])
+
+
+def _candidates(exposed: Mapping[Target, Exposure]) -> list[tuple[NewTest, list[Target]]]:
+    """Each input once, the smallest first, with the programs that it was found for."""
+    by_input: dict[str, tuple[NewTest, list[Target]]] = {}
+    for target, exposure in exposed.items():
+        by_input.setdefault(exposure.test.case.input.digest(), (exposure.test, []))[1].append(target)
+    return sorted(by_input.values(), key=lambda candidate: candidate[0].case.input.size)
+
+
+@dataclass(frozen=True)
+class _Chooser:
+    programs: SetterPrograms
+    jobs: int
+    choice: Choice
+
+    def try_out(
+        self, test: NewTest, finders: Sequence[Target], targets: Sequence[Target]
+    ) -> list[ChosenTest]:
+        """The test in the earliest group where its finders still fail: limits and checkers may differ."""
+        options, objections = [], []
+        for placed in place(self.programs, test) if finders else ():
+            catches = self._catches(placed.case, targets)
+            if not any(target in catches for target in finders):
+                continue
+            if objection := objection_to(self.programs, placed.name, placed.case):
+                objections.append(objection)
+                continue
+            options.append(ChosenTest(placed, catches))
+            break
+        self.choice.objections += [] if options else objections[:1]
+        return options
+
+    def _catches(self, case: Case, targets: Sequence[Target]) -> dict[Target, Failure]:
+        failures = dict(in_parallel(lambda target: (target, target.failure_on(case)), targets, self.jobs))
+        return {target: failure for target in targets if (failure := failures[target])}
+
+
+def _merged(options: Sequence[ChosenTest]) -> list[ChosenTest]:
+    """One input may have been found both for a slow program and for a wrong one."""
+    by_name: dict[str, ChosenTest] = {}
+    for option in options:
+        earlier = by_name.get(option.placed.name, option)
+        by_name[option.placed.name] = replace(earlier, catches={**earlier.catches, **option.catches})
+    return list(by_name.values())
+
+
+def _described(chosen: ChosenTest) -> ChosenTest:
+    """A package is passed on, so it names none of the given programs: they may be students'."""
+    own = [target for target in chosen.catches if target.role is not Role.GIVEN]
+    named = own[:_NAMES_IN_DESCRIPTION]
+    others = Counter(target.role for target in chosen.catches if target not in named)
+    parts = [target.name for target in named] + [count_of(count, role) for role, count in others.items()]
+    test = replace(chosen.placed.test, description=f"Catches {'; '.join(parts)}.")
+    return replace(chosen, placed=replace(chosen.placed, test=test))

@@ -1,0 +1,165 @@
+"""Looks for an input that each target fails: among small inputs first, then among large ones."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from judge import Program, Verdict
+from judge.authoring import Case
+from judge.base.console import Progress
+from judge.base.parallel import in_parallel
+from testgen.harden.new_test import NewTest
+from testgen.harden.slow import Slowest, slowest_inputs
+from testgen.harden.targets import Role, Target
+from testgen.mutate.killing import KILLS, Fate, TimedTests
+from testgen.mutate.measure import fates_of
+from testgen.mutate.planting import solution_mutants
+from testgen.mutate.survivors import SHRINKING_SECONDS, proof_of_fault
+from testgen.search import Failure, Inputs, ProgramUnderTest, Test, with_fork_servers
+from testgen.search.many import OpenTrial, SharedSearch
+
+READABLE_BYTES = 1000
+"""A large input is replaced by a shrunk one only if that is this small: a generator line says more."""
+
+
+@dataclass(frozen=True)
+class Exposure:
+    failure: Failure
+    test: NewTest
+
+
+@dataclass
+class Findings:
+    exposed: dict[Target, Exposure] = field(default_factory=dict)
+    tried: dict[Target, int] = field(default_factory=dict)
+    """How many fresh inputs each of the others has passed."""
+    slowest: dict[Target, Slowest] = field(default_factory=dict)
+    mutants: int = 0
+    """How many were planted."""
+    notices: list[str] = field(default_factory=list)
+
+    def expose(self, target: Target, failure: Failure, test: NewTest | None = None) -> None:
+        self.exposed[target] = Exposure(failure, test or NewTest(failure.case))
+        self.tried.pop(target, None)
+
+    def small_cases(self) -> list[Case]:
+        cases = (each.test.case for each in self.exposed.values() if each.failure.result.verdict in KILLS)
+        distinct = {case.input.digest(): case for case in cases}
+        return sorted(distinct.values(), key=lambda case: case.input.size)
+
+
+@dataclass(frozen=True)
+class Exposer:
+    inputs: Inputs
+    seed: str
+    rounds: int
+    jobs: int
+    progress: Progress
+    findings: Findings = field(default_factory=Findings)
+
+    def search_mutants(self, solution: Program, seconds: float) -> None:
+        programs, findings = self.inputs.programs, self.findings
+        timed_tests = TimedTests(programs, solution, self.jobs)
+        mutants, notices = solution_mutants(
+            programs, solution, timed_tests, jobs=self.jobs, progress=self.progress
+        )
+        findings.mutants, findings.notices = len(mutants), [*findings.notices, *notices]
+        outcomes = fates_of(
+            mutants,
+            self.inputs,
+            timed_tests,
+            rounds=self.rounds,
+            seconds=seconds,
+            jobs=self.jobs,
+            progress=self.progress,
+        )
+        for outcome in outcomes:
+            if outcome.fate is Fate.SURVIVED and outcome.failure:
+                subject = outcome.subject
+                proof = partial(proof_of_fault, timed_tests, subject)
+                findings.expose(Target(subject.name, Role.MUTANT, proof, subject.diff), outcome.failure)
+
+    def search_small(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
+        findings, known = self.findings, self.findings.small_cases()
+        found = self._search.search(
+            [_trial_of(*each) for each in programs.items()],
+            [*known, *self.inputs.problem.samples],
+            self.rounds,
+            time.monotonic() + seconds,
+        )
+        findings.tried |= {target: each.rounds for target, each in zip(programs, found, strict=True)}
+        failures = {
+            target: each.failure for target, each in zip(programs, found, strict=True) if each.failure
+        }
+        for target, small in self._shrunk(programs, failures, seconds):
+            findings.expose(target, small)
+        self._share([case for case in findings.small_cases() if case not in known])
+
+    def search_large(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
+        findings = self.findings
+        targets = {f"{target.role} {target.name}": target for target in programs if target in findings.tried}
+        if not targets:
+            return
+        search = slowest_inputs(
+            self.inputs,
+            {name: programs[target] for name, target in targets.items()},
+            seed=self.seed,
+            seconds=seconds,
+            jobs=self.jobs,
+            progress=self.progress,
+        )
+        findings.notices += search.notices
+        wrong = {}
+        for name, target in targets.items():
+            slowest = search.found.get(name)
+            if slowest and slowest.failure:
+                findings.expose(target, slowest.failure, slowest.test)
+                if slowest.failure.result.verdict in KILLS:
+                    wrong[target] = slowest.failure
+            elif slowest:
+                findings.slowest[target] = slowest
+        for target, small in self._shrunk(programs, wrong, seconds):
+            if small.case.input.size <= READABLE_BYTES:
+                findings.expose(target, small)
+
+    @property
+    def _search(self) -> SharedSearch:
+        return SharedSearch(self.inputs, self.jobs, self.progress)
+
+    def _shrunk(
+        self, programs: Mapping[Target, ProgramUnderTest], failures: Mapping[Target, Failure], seconds: float
+    ) -> Iterator[tuple[Target, Failure]]:
+        # Each step costs an endless loop a whole time limit, so those come last.
+        order = sorted(failures, key=lambda target: failures[target].result.verdict is Verdict.TLE)
+        work = [(_trial_of(target, programs[target]), failures[target]) for target in order]
+        deadline = time.monotonic() + max(seconds, SHRINKING_SECONDS)
+        return zip(order, self._search.shrink(work, deadline), strict=True)
+
+    def _share(self, cases: list[Case]) -> None:
+        """What one program got wrong is the likeliest thing for another to get wrong."""
+
+        def first_failure(target: Target) -> tuple[Target, Failure | None]:
+            return target, next(filter(None, map(target.failure_on, cases)), None)
+
+        failures = dict(in_parallel(first_failure, list(self.findings.tried), self.jobs))
+        for target in list(self.findings.tried):
+            if failure := failures[target]:
+                self.findings.expose(target, failure)
+
+
+@dataclass(frozen=True)
+class _SubmissionTrial:
+    screen: Test
+    confirm: Test
+    gave_up: bool = False
+
+
+def _trial_of(target: Target, tested: ProgramUnderTest) -> OpenTrial:
+    @contextmanager
+    def open_trial() -> Iterator[_SubmissionTrial]:
+        with with_fork_servers(tested.sandbox) as quick:
+            yield _SubmissionTrial(replace(tested, sandbox=quick).failure, target.failure_on)
+
+    return open_trial
