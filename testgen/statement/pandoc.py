@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -14,7 +15,8 @@ from judge.base.errors import InputError
 from judge.base.text import one_line
 from testgen.statement.document import Element
 
-MAX_SECONDS = 20
+MAX_CPU_SECONDS = 20
+_MAX_WALL_SECONDS = 120
 MAX_MEMORY_MIB = 512
 MAX_OUTPUT_MIB = 32
 # pypandoc's own search would prefer any newer pandoc on the PATH, whose tree may differ.
@@ -34,10 +36,11 @@ class Converted(NamedTuple):
     """Each may have several lines, such as `Could not convert TeX math ...` and the place of the fault."""
 
 
-def run_pandoc(data: bytes, *arguments: str) -> Converted:
+def run_pandoc(data: bytes, *arguments: str, cpu_seconds: int = MAX_CPU_SECONDS) -> Converted:
     with tempfile.TemporaryDirectory(prefix="judgebox-pandoc-") as empty, tempfile.TemporaryFile() as output:
         memory = ["+RTS", f"-M{MAX_MEMORY_MIB}m", "-H8m", "-RTS"]
-        command = [str(_PROGRAM), *memory, "--sandbox", f"--data-dir={empty}", *arguments]
+        limited = ["/bin/sh", "-c", f'ulimit -t {cpu_seconds} && exec "$0" "$@"']
+        command = [*limited, str(_PROGRAM), *memory, "--sandbox", f"--data-dir={empty}", *arguments]
         try:
             run = subprocess.run(
                 command,
@@ -46,11 +49,13 @@ def run_pandoc(data: bytes, *arguments: str) -> Converted:
                 stderr=subprocess.PIPE,
                 cwd=empty,
                 env={"LC_ALL": "C.UTF-8"},
-                timeout=MAX_SECONDS,
+                timeout=_MAX_WALL_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise PandocError(f"pandoc needs more than {MAX_SECONDS} s for it") from None
+            raise PandocError(f"pandoc needs more than {_MAX_WALL_SECONDS} s for it") from None
         said = run.stderr.decode(errors="replace")
+        if -run.returncode in (signal.SIGKILL, signal.SIGXCPU):
+            raise PandocError(f"pandoc needs more than {cpu_seconds} s of CPU for it")
         if run.returncode == _HEAP_EXHAUSTED:
             raise PandocError(f"pandoc needs more than {MAX_MEMORY_MIB} MiB of memory for it")
         if run.returncode:

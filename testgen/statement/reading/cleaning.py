@@ -1,7 +1,7 @@
 """What every dialect's tree goes through: only what a `Document` allows comes out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -44,6 +44,8 @@ class Cleaner:
         match element["t"]:
             case "Para" | "Plain":
                 return _split(element)
+            case "Div" | "Span" if re.search(r"display:\s*none", dict(content[0][2]).get("style", "")):
+                return []
             case "Div":
                 return _known_div(element)
             case "Span":
@@ -80,18 +82,21 @@ class Cleaner:
         except UnusableFileError as error:
             self._files.notice(f"the picture {quoted(target)} is left out: it {error}")
             return gap(text_of(description) or quoted(target).strip("`"))
-        sizes = [[key, size] for key in ("width", "height") if (size := _size(key, attributes.get(key, "")))]
+        units = _POINTS | {"natural": self._pictures.natural_width(name)}
+        stated = ((key, _size(key, attributes.get(key, ""), units)) for key in ("width", "height"))
+        sizes = [[key, size] for key, size in stated if size]
         words = [node("Str", text)] if (text := text_of(description)) else []
         return node("Image", [["", [], sizes[:1]], words, [name, ""]])
 
 
-def _size(key: str, stated: str) -> str | None:
+def _size(key: str, stated: str, units: Mapping[str, float | None]) -> str | None:
     found = re.fullmatch(r"\s*([0-9]{1,6}\.?[0-9]{0,20}|\.[0-9]{1,20})\s*([a-z]*|%)\s*", stated)
     if not found or not (number := float(found[1])):
         return None
     if found[2] == "%":
         return f"{min(number, 100):.1f}%" if key == "width" else None
-    return f"{min(number * _POINTS[found[2]], _MAX_POINTS):.1f}pt" if found[2] in _POINTS else None
+    points = units.get(found[2])
+    return f"{min(number * points, _MAX_POINTS):.1f}pt" if points else None
 
 
 def _without_attributes(content: Any) -> Any:

@@ -7,8 +7,10 @@ from typing import Any
 from testgen.statement.document import Element
 from testgen.statement.pandoc import PandocError, run_pandoc
 
+MAX_PARSING_SECONDS = 2
+"""A statement takes a twentieth of a second. Macros that multiply, or deep braces, would take for ever."""
 MAX_NESTING = 50
-MAX_ELEMENTS = 200_000
+MAX_ELEMENTS = 100_000
 LIFTED = "Lifted"
 """An element of our own: blocks that stand within a paragraph, until cleaning splits it there."""
 
@@ -20,7 +22,8 @@ class OwnName(str):
 
 
 def parse(text: str, dialect: str) -> list[Element]:
-    output = run_pandoc(text.encode(), f"--from={dialect}", "--to=json", "--preserve-tabs").output
+    arguments = f"--from={dialect}+east_asian_line_breaks", "--to=json", "--preserve-tabs"
+    output = run_pandoc(text.encode(), *arguments, cpu_seconds=MAX_PARSING_SECONDS).output
     too_deep = PandocError(f"its parts are nested more than {MAX_NESTING} deep")
     if output.count(b'{"t":') > MAX_ELEMENTS:
         raise PandocError(f"it has more than {MAX_ELEMENTS} words, spaces and other parts")

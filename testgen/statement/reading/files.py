@@ -3,18 +3,22 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from judge import Problem
 from judge.authoring import public_files
 from judge.base.decoding import decode
 from judge.base.errors import PackageError
-from judge.base.text import one_line, printable
+from judge.base.text import count_of, one_line, printable
 
 MAX_TEXT_BYTES = 1 << 20
 """For the statement together with the text files that it names."""
 MAX_TEXT_FILES = 200
 _PUBLIC_FOLDERS = ("statement", "problem_statement", "statements", "attachments", "att", "additional_file")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+_MAX_NAME_CHARACTERS = 300
+_MAX_NOTICES = 40
 _QUOTED_CHARACTERS = 70
 
 
@@ -43,31 +47,34 @@ class StatementFiles:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(self._notices)
+        more = len(self._notices) - _MAX_NOTICES
+        rest = [one_line(f"{self.statement}: {count_of(more, 'more notice')}")] if more > 0 else []
+        return (*islice(self._notices, _MAX_NOTICES), *rest)
 
     def find(self, name: str, suffixes: Sequence[str] = ("",), folders: Sequence[str] = ("",)) -> Path:
         """Links are followed first, and nothing tells whether a forbidden file exists."""
-        for folder in folders:
-            for suffix in suffixes:
-                path = Path(os.path.realpath(self.statement.parent / folder / one_line(name + suffix)))
-                if not path.is_relative_to(self._root):
-                    raise UnusableFileError("is outside the package")
-                if not self._is_public(path):
-                    raise UnusableFileError("is not in the statement's folder, and may be secret")
-                if os.path.isfile(path):
-                    return path
-        raise UnusableFileError("is missing")
+        if len(name) > _MAX_NAME_CHARACTERS:
+            raise UnusableFileError("has too long a name")
+        names = (Path(one_line(folder), one_line(name + suffix)) for folder in folders for suffix in suffixes)
+        paths = [Path(os.path.realpath(self.statement.parent / each)) for each in names]
+        if not (inside := [path for path in paths if path.is_relative_to(self._root)]):
+            raise UnusableFileError("is outside the package")
+        if not (public := [*filter(self._is_public, inside)]):
+            raise UnusableFileError("is not in the statement's folder, and may be secret")
+        if not (found := next(filter(os.path.isfile, public), None)):
+            raise UnusableFileError("is missing")
+        return found
 
     def _is_public(self, path: Path) -> bool:
-        if path in self._sample_files or path == self.statement.resolve():
+        if path in self._sample_files or any(
+            path.is_relative_to(self._root / each) for each in _PUBLIC_FOLDERS
+        ):
             return True
-        folders = [self._root / name for name in _PUBLIC_FOLDERS]
         home = self.statement.parent.resolve()
-        if home == self._root:  # The tests and solutions lie around it, so only cleared kinds of file pass.
-            return path.suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg") or any(
-                map(path.is_relative_to, folders)
-            )
-        return any(map(path.is_relative_to, [home, *folders]))
+        if home != self._root:
+            return path.is_relative_to(home)
+        # Tests and solutions lie around this statement.
+        return path.suffix.lower() in _PICTURES or (path.parent == home and path == self.statement.resolve())
 
     @cached_property
     def _sample_files(self) -> set[Path]:

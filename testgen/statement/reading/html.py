@@ -6,7 +6,16 @@ from itertools import count
 
 from testgen.statement.document import Element
 from testgen.statement.pandoc import as_pandoc_json, run_pandoc
-from testgen.statement.reading.elements import LIFTED, gap, node, parse, rewrite, text_of, walk
+from testgen.statement.reading.elements import (
+    LIFTED,
+    MAX_PARSING_SECONDS,
+    gap,
+    node,
+    parse,
+    rewrite,
+    text_of,
+    walk,
+)
 from testgen.statement.reading.files import StatementFiles, quoted
 
 _TEXT_TAGS = (
@@ -29,6 +38,8 @@ def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element
     if not any(each["t"] in ("RawInline", "RawBlock") for each in walk(blocks)):
         return blocks
     held: dict[str, Element] = {}
+    notes: dict[str, Element] = {}
+    ending: list[Element] = []
     numbers = count()
 
     def markup(found: re.Match[str]) -> str:
@@ -56,7 +67,10 @@ def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element
         if kind in ("RawInline", "RawBlock"):
             return [node(kind, ["html", _MARKUP.sub(markup, content[1])])]
         if kind == "Note":
-            return [node("RawInline", ["html", hold(node("Note", read(content)))])]
+            # Its text is read at the page's end, and then put back.
+            notes[key := f"{_HELD}-note-{len(notes)}"] = note = node("Note", [])
+            ending.append(node("Div", [[key, [], []], content]))
+            return [node("RawInline", ["html", hold(note)])]
         if kind in ("Math", "Code") or (kind == "Str" and "$" in content):
             return [node("RawInline", ["html", hold(element)])]
         if kind == "CodeBlock":
@@ -67,17 +81,26 @@ def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element
         match element:
             case {"t": "Image", "c": [_, _, [key, _]]} if key in held:
                 return [held.pop(key)]
+            case {
+                "t": "Table",
+                "c": [attributes, caption, columns, *parts],
+            }:  # Equal widths are only a guess.
+                free = [[alignment, {"t": "ColWidthDefault"}] for alignment, _ in columns]
+                return [node("Table", [attributes, caption, free, *parts])]
+            case {"t": "Div", "c": [[key, _, _], text]} if key in notes:
+                notes.pop(key)["c"] = text
+                return []
             case {"t": "Para", "c": [only]} if only["t"] == LIFTED:
                 return list(only["c"])
         return None
 
-    def read(prepared: list[Element]) -> list[Element]:
-        page = run_pandoc(as_pandoc_json(prepared), "--from=json", "--to=html", "--wrap=none").output.decode()
-        if page.count("<script>") > page.count("</script>"):
-            raise files.error("an HTML element such as `script` or `svg` does not end")
-        return rewrite(parse(page, "html+tex_math_dollars-auto_identifiers"), inward)
-
-    blocks = read(rewrite(blocks, outward))
+    whole = as_pandoc_json([*rewrite(blocks, outward), *ending])
+    page = run_pandoc(
+        whole, "--from=json", "--to=html", "--wrap=none", cpu_seconds=MAX_PARSING_SECONDS
+    ).output
+    if page.count(b"<script>") > page.count(b"</script>"):
+        raise files.error("an HTML element such as `script` or `svg` does not end")
+    blocks = rewrite(parse(page.decode(), "html+tex_math_dollars-auto_identifiers"), inward)
     for element in held.values():
         files.notice(f"{quoted(text_of(element))} is left out: the HTML around it can hold only plain text")
     return blocks

@@ -21,7 +21,7 @@ from testgen.statement.reading.elements import (
 )
 from testgen.statement.reading.files import StatementFiles, UnusableFileError, quoted
 from testgen.statement.reading.latex_figures import number_captions, with_captions_placed
-from testgen.statement.reading.latex_layout import LAYOUT_MACROS, SILENT, SPACES
+from testgen.statement.reading.latex_layout import LAYOUT_MACROS, SILENT, SPACE
 from testgen.statement.reading.latex_source import UNPRINTED, Held, LatexSource
 from testgen.statement.reading.samples import SampleQueue
 
@@ -36,6 +36,7 @@ _SECTIONS = {
     "implementation": "Implementation",
 }
 _DRAWING = re.compile(r"\w*picture|\w*tikz\w*|asy|forest|algorithm\w*|dot2tex|filecontents\*?")
+_STRUCTURE = re.compile(r"tabular.?|longtable|itemize|enumerate")
 _ROUNDS = 4
 """An unknown environment hides those within it, so each round opens one more level."""
 _TYPEWRITER = str.maketrans({"‘": "`", "’": "'", "“": '"', "”": '"', "–": "--", "—": "---", "\xa0": " "})
@@ -70,6 +71,8 @@ class LatexReader:
             if not unknown:
                 break
             for name in sorted(unknown):
+                if _STRUCTURE.fullmatch(name):
+                    raise self._files.error(f"cannot read a {quoted(name)}; look at its cells or items")
                 self._files.notice(f"the environment {quoted(name)} is unknown, so its text is set plainly")
                 macros += rf"\renewenvironment{{{name}}}{{\par}}{{\par}}"
         return blocks
@@ -101,6 +104,10 @@ class LatexReader:
                 return [self._image(dict(content[0][2]), content[2][0])]
             case "Div" if content[0][0] == "judgebox-illustration":
                 return [div(ILLUSTRATION, content[1])]
+            case "Div" if content[0][0] == "judgebox-lines":
+                return [each for each in walk(content) if each["t"] in ("Plain", "Para")]
+            case "OrderedList" if all(_has_label(item) for item in content[1]):
+                return [node("BulletList", content[1])]
             case "Link" if content[2][0].startswith("judgebox:"):
                 return self._mark(content[2][0].removeprefix("judgebox:"), content[1])
             case "RawInline":
@@ -136,6 +143,8 @@ class LatexReader:
                 return []
             case ["title"]:
                 return [node("Strong", text)]
+            case ["item"]:
+                return [node("Span", [["", ["item"], []], [node("Strong", text)]])]
             case ["next"]:
                 return [node(LIFTED, self._samples.next())]
             case ["remaining"]:
@@ -187,16 +196,16 @@ class LatexReader:
         return code_block("\n".join(lines[max(first - 1, 0) : last]))
 
     def _unknown(self, raw: str) -> list[Element]:
-        environment = _environment(raw)
+        environment, bare = _environment(raw), raw.strip().removesuffix("{}")
         found = re.match(r"(?s)\\([a-zA-Z@]+|.)\*?\s*(?:\{([^{}]*)\})?", raw)
         name, argument = (found[1], found[2] or "") if found else (raw, "")
-        if environment in UNPRINTED or SILENT.fullmatch(name):
+        if environment in UNPRINTED or SILENT.fullmatch(bare):
             return []
-        if SPACES.fullmatch(name):
+        if SPACE.fullmatch(bare):
             return [{"t": "Space"}]
         if name in ("ref", "autoref", "cref", "Cref") and argument in self._numbers:
             return [node("Str", self._numbers[argument])]
-        if name == "color":
+        if name in ("color", "rowcolor", "cellcolor") and raw.count("{") == 1:
             self._files.notice("coloured text is set in black")
             return []
         if name == "constant":
@@ -225,6 +234,10 @@ def _class_macros(language: str) -> str:
 def _environment(raw: str) -> str | None:
     found = re.match(r"\\begin\s*\{([\w*-]+)\}", raw)
     return found[1] if found else None
+
+
+def _has_label(item: list[Element]) -> bool:
+    return any(each["t"] == "Span" and each["c"][0][1] == ["item"] for each in walk(item[:1]))
 
 
 def _share(width: str) -> float | None:

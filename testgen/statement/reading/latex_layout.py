@@ -8,7 +8,8 @@ _COMMANDS = {
     0: f"""{_SIZES} noindent indent centering raggedright raggedleft smallskip medskip bigskip newpage
         clearpage cleardoublepage samepage vfill hfil relax protect selectfont normalfont sffamily rmfamily
         upshape mdseries sf sloppy frenchspacing makeatletter makeatother maketitle FloatBarrier leavevmode
-        nopagecolor unskip ignorespaces xspace strut allowbreak nobreak begingroup endgroup arraybackslash""",
+        nopagecolor unskip ignorespaces xspace strut allowbreak nobreak begingroup endgroup
+        bgroup egroup arraybackslash""",
     1: """pagestyle thispagestyle usetikzlibrary lstset tikzset pgfplotsset captionsetup hypersetup
         hyphenation fontfamily fontencoding linespread enlargethispage needspace afterpage pagecolor vphantom
         selectlanguage sisetup SetUnicodeOption""",
@@ -27,9 +28,14 @@ LAYOUT_MACROS = "".join(
         *(rf"\def\{name}{{}}\def\end{name}{{\par}}" for name in _ENVIRONMENTS.split()),
     ]
 )
-SPACES = re.compile("hspace|hskip|hfill|q?quad|enspace|thinspace|space|h?phantom|kern|dotfill")
-"""These mean something in formulas, or take arguments that no macro can, so pandoc hands them over."""
+_ARGUMENT = r"\*?\s*\{(?:[^{}]|\{[^{}]*\})*\}"
+_LENGTH = r"\s*=?\s*[-0-9.]*\s*(?:[a-z]{2})?"
+# Pandoc hands these over: they mean something in formulas, or take arguments that no macro can.
+SPACE = re.compile(
+    rf"\\(?:(?:hspace|h?phantom){_ARGUMENT}|(?:hskip|kern){_LENGTH}|hfill|dotfill|q?quad|(?:en|thin)?space|[;: ]?)"
+)
 SILENT = re.compile(
-    "vspace|vskip|(no)?pagebreak|linebreak|hrule|[hc]line|rule|par|parindent|parskip|tabcolsep|columnsep"
-    "|itemsep|fboxsep|baselineskip|[be]group|judgeboxlabel|renewcommand|def|let"
+    rf"\\(?:(?:vspace|judgeboxlabel|label){_ARGUMENT}|(?:(?:no)?pagebreak|linebreak)(?:\[[0-4]\])?"
+    r"|hrule|hline|par|!"
+    rf"|(?:vskip|parindent|parskip|tabcolsep|columnsep|itemsep|fboxsep|baselineskip){_LENGTH})"
 )

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from testgen.statement.reading.files import StatementFiles, UnusableFileError, quoted
+from testgen.statement.reading.latex_options import with_plain_options
 
 MAX_INPUT_DEPTH = 8
 UNPRINTED = ("solution", "editorial", "tutorial", "comment")
 _TOKEN = re.compile(
     r"(?P<comment>%.*)"
     r"|\\(?:verb\*?|lstinline(?:\[[^][\n]*\])?)(?P<fence>[^a-zA-Z\s{])(?P<verb>.{0,1000}?)(?P=fence)"
-    r"|\\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted)\}"
+    r"|\\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted|alltt)\}"
     rf"|\\begin\s*\{{(?P<unprinted>{'|'.join(UNPRINTED)})\}}"
     rf"|(?P<own_unprinted>\\(?:re)?newenvironment\s*\{{(?:{'|'.join(UNPRINTED)})\}})"
     r"|(?P<problem>\\begin\s*\{problem\})"
@@ -20,7 +21,7 @@ _TOKEN = re.compile(
     r"|\\graphicspath\s*\{(?P<folders>(?:\s*\{[^{}]*\})*)\s*\}"
     r"|(?P<editorial>(?m:^)[ \t]*\\Solution(?![a-zA-Z]))"
     r"|(?P<caption>\\caption)\*"
-    r"|\\(?:url|href)\s*\{[^{}\n]*\}"
+    r"|(?P<address>\\(?:url|href)\s*\{[^{}\n]*\})"
     r"|(?<!\{)\\(?P<switch>bf|it|tt)(?=\{)"
     r"|(?<=[\s~])\"(?P<dash>---)(?=[\s~])"
     r"|\\(?P<command>[a-zA-Z]+)|\\."
@@ -45,7 +46,7 @@ class LatexSource:
         self._files = files
         self.held: dict[str, Held] = {}
         self.picture_folders = [""]
-        self.text = self._prepared(files.statement, 0)
+        self.text = with_plain_options(self._prepared(files.statement, 0))
 
     def _prepared(self, path: Path, depth: int) -> str:
         source = self._files.source(path)
@@ -94,11 +95,13 @@ class LatexSource:
         if name := token["input"] or token["bare_input"]:
             return self._input(name.strip(), depth)
         if token["folders"] is not None:
-            self.picture_folders += re.findall(r"\{([^{}]*)\}", token["folders"])[:10]
+            self.picture_folders += re.findall(r"\{([^{}]*)\}", token["folders"][:300])
             del self.picture_folders[10:]
             return ""
         if token["own_unprinted"]:
             return r"\renewenvironment{judgeboxunused}"
+        if token["address"]:
+            return re.sub(r"(?<!\\)%", r"\\%", token[0])
         if token["switch"]:
             return rf"\text{token['switch']}"
         if token["command"] in ("newcommand", "newenvironment"):  # The statement's own win over ours.

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin
 
 from testgen.statement.document import Element
-from testgen.statement.reading.elements import LIFTED, node, parse, rewrite, text_of, walk
+from testgen.statement.reading.elements import LIFTED, node, parse, rewrite, text_of
 from testgen.statement.reading.files import StatementFiles, quoted
 from testgen.statement.reading.html import with_html_read
 from testgen.statement.reading.samples import SampleQueue
@@ -17,8 +19,10 @@ _SAMPLE_MARK = re.compile(r"(\{\{(?:nextsample|remainingsamples)\}\})")
 
 def read_markdown(files: StatementFiles, samples: SampleQueue, title: str) -> list[Element]:
     source = files.source(files.statement)
-    blocks = parse(source, _DIALECT)
-    _check_tables(source, files)
+    parser = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, allow_blank_lines=False)
+    lines, outline = source.split("\n"), parser.disable("inline").parse(source)
+    _check_tables(lines, outline, files)
+    blocks = parse(_with_formulas_joined(lines, outline), _DIALECT)
     blocks = _with_own_samples(with_html_read(blocks, files), samples)
 
     def at_marks(element: Element) -> Sequence[Element] | None:
@@ -29,20 +33,24 @@ def read_markdown(files: StatementFiles, samples: SampleQueue, title: str) -> li
         return [node(LIFTED, takers[part]()) if part in takers else node("Str", part) for part in parts]
 
     blocks = rewrite(blocks, at_marks)
-    for element in walk(blocks):
-        if element["t"] in ("Str", "Math") and (
-            name := re.search(r"\{\{[a-zA-Z_][\w.]+\}\}", text_of(element))
-        ):
-            files.notice(f"{quoted(name[0])} is no constant of the problem")
+    _notice_slips(blocks, files)
     repeats_title = blocks and blocks[0]["t"] == "Header" and text_of(blocks[0]).lower() == title.lower()
     return blocks[1:] if repeats_title else blocks
 
 
-def _check_tables(source: str, files: StatementFiles) -> None:
+def _with_formulas_joined(lines: list[str], outline: Sequence[Token]) -> str:
+    """Or a line of a formula that starts with a minus would start a list."""
+    for token in reversed(outline):
+        if token.type == "math_block" and token.level == 0 and token.map:
+            start, end = token.map
+            lines[start:end] = [" ".join(lines[start:end])]
+    return "\n".join(lines)
+
+
+def _check_tables(lines: Sequence[str], outline: Sequence[Token], files: StatementFiles) -> None:
     """Markdown drops the cells that a row has too many, as when a formula holds a bar."""
-    lines, width = source.split("\n"), 0
-    parser = MarkdownIt("commonmark").enable("table").disable("inline")
-    for token in parser.parse(source):
+    width = 0
+    for token in outline:
         if token.type == "table_open":
             width = 0
         elif token.type == "th_open":
@@ -67,3 +75,15 @@ def _with_own_samples(blocks: list[Element], samples: SampleQueue) -> list[Eleme
         else:
             result.append(block)
     return result
+
+
+def _notice_slips(blocks: list[Element], files: StatementFiles) -> None:
+    def text_without(*kinds: str) -> str:
+        return text_of(
+            rewrite(blocks, lambda each: [] if each["t"] in ("Code", "CodeBlock", *kinds) else None)
+        )
+
+    for name in re.findall(r"\{\{[a-zA-Z_][\w.]+\}\}", text_without()):
+        files.notice(f"{quoted(name)} is no constant of the problem")
+    if formula := re.search(r"\$[^$]{0,80}\\[a-z]{2,20}[^$]{0,80}\$", text_without("Math")):
+        files.notice(f"{quoted(formula[0])} is set as text: a formula has no space just inside its dollars")

@@ -16,6 +16,7 @@ MAX_PICTURES = 200
 MAX_PICTURE_BYTES = 32 << 20
 """For all of a statement's together."""
 MAX_SVG_BYTES = 4 << 20
+MAX_PNG_PIXELS = 50_000_000
 _SIGNATURES = {
     "png": rb"\x89PNG\r\n",
     "jpg": rb"\xff\xd8\xff",
@@ -52,6 +53,15 @@ class Pictures:
             self._names[content] = f"{len(self._names) + 1}.{_kind_of(content)}"
         return self._names[content]
 
+    def natural_width(self, name: str) -> float | None:
+        """In points, as LaTeX would set a PNG."""
+        if not name.endswith(".png"):
+            return None
+        start = self.by_name[name].read(1 << 12)
+        density = re.search(rb"(?s)pHYs(....)....\x01", start)
+        dots_per_inch = int.from_bytes(density[1]) * 0.0254 if density else 0
+        return int.from_bytes(start[16:20]) * 72 / (dots_per_inch or 72)
+
     def _content(self, target: str, folders: Sequence[str]) -> Blob:
         if embedded := re.match(r"data:[\w/+.-]*;base64,", target):
             try:
@@ -70,6 +80,8 @@ def _kind_of(content: Blob) -> str:
     kind = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, start)), None)
     if kind is None:
         raise UnusableFileError("is not PNG, JPEG, GIF, WebP, SVG or PDF")
+    if kind == "png" and int.from_bytes(start[16:20]) * int.from_bytes(start[20:24]) > MAX_PNG_PIXELS:
+        raise UnusableFileError(f"has more than {MAX_PNG_PIXELS // 10**6} million pixels")
     if kind == "svg" and (fault := next(_faults_of_svg(content), None)):
         raise UnusableFileError(fault)
     return kind
