@@ -18,7 +18,7 @@ from testgen.statement.reading.elements import (
     walk,
 )
 from testgen.statement.reading.files import StatementFiles, UnusableFileError, quoted
-from testgen.statement.reading.formulas import plain_formula
+from testgen.statement.reading.formulas import DEFINITION, plain_formula
 from testgen.statement.reading.pictures import Pictures
 
 _POINTS = {"": 0.75, "px": 0.75, "pt": 1, "bp": 1, "mm": 2.835, "cm": 28.35, "in": 72, "em": 11, "ex": 5}
@@ -59,7 +59,10 @@ class Cleaner:
             case "Image":
                 return [self._image(dict(content[0][2]), content[1], content[2][0])]
             case "Math":
-                return [node("Math", [content[0], plain_formula(content[1])])] if content[1].strip() else []
+                formula = plain_formula(content[1])
+                if DEFINITION.search(formula):
+                    raise self._files.error(f"the formula {quoted(content[1])} may not define a command")
+                return [node("Math", [content[0], formula])] if formula.strip() else []
             case "RawInline" | "RawBlock":
                 self._files.notice(f"{quoted(content[1])} is left out")
                 return []

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product, starmap
 from pathlib import Path
 
 from judge import Problem
@@ -55,15 +55,17 @@ class StatementFiles:
         """Links are followed first, and nothing tells whether a forbidden file exists."""
         if len(name) > _MAX_NAME_CHARACTERS:
             raise UnusableFileError("has too long a name")
-        names = (Path(one_line(folder), one_line(name + suffix)) for folder in folders for suffix in suffixes)
-        paths = [Path(os.path.realpath(self.statement.parent / each)) for each in names]
-        if not (inside := [path for path in paths if path.is_relative_to(self._root)]):
+
+        def real(folder: str, suffix: str) -> Path:
+            return Path(os.path.realpath(self.statement.parent / one_line(folder) / one_line(name + suffix)))
+
+        for path in starmap(real, product(folders, suffixes)):
+            if path.is_relative_to(self._root) and self._is_public(path) and os.path.isfile(path):
+                return path
+        if not (path := real(folders[0], "")).is_relative_to(self._root):
             raise UnusableFileError("is outside the package")
-        if not (public := [*filter(self._is_public, inside)]):
-            raise UnusableFileError("is not in the statement's folder, and may be secret")
-        if not (found := next(filter(os.path.isfile, public), None)):
-            raise UnusableFileError("is missing")
-        return found
+        secret = "is not in the statement's folder, and may be secret"
+        raise UnusableFileError("is missing" if self._is_public(path) else secret)
 
     def _is_public(self, path: Path) -> bool:
         if path in self._sample_files or any(

@@ -33,17 +33,22 @@ _UNSEEN = re.compile(
 _COMMAND = re.compile(r"(?s)\\([a-zA-Z]+|.)")
 # LaTeX's comments are empty by now, so any other percent sign was meant as one.
 _BARE_SIGN = re.compile(r'\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}|\\.|"|%(?!\n)')
+# Pandoc writes an operator's name into Typst without escapes, so that a quote in it would let code follow.
+_ODD_OPERATOR = re.compile(r"\\(?:operatorname|mathop)(?![a-zA-Z])\*?+(?!\s*\{[\w .,+-]*\})")
+DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|providecommand|DeclareMathOperator)")
+"""Pandoc would expand it after our checks, so a formula may have none."""
+_ROW_HEIGHT = re.compile(r"\\(?:renewcommand|def)\s*\{?\\arraystretch\}?\s*\{[0-9.]*\}")
 _NUMBER = re.compile(r"\\(?:num|numprint)\s*(?:\[[^][]*\])?\{([^{}]*)\}")
 
 
 def plain_formula(formula: str) -> str:
-    formula = _UNSEEN.sub(" ", formula)
+    formula = _UNSEEN.sub(" ", _ROW_HEIGHT.sub(" ", formula))
     formula = re.sub(r"\\tag\*?\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}", formula)
     formula = re.sub(r"\\text(?:rm)?\s*\{(\\text[a-z]{2}\{[^{}]*\})\}", r"{\1}", formula)
     formula = _BARE_SIGN.sub(lambda found: {'"': r'\text{"}', "%": r"\%"}.get(found[0], found[0]), formula)
     formula = _NUMBER.sub(lambda found: _number(found[1]), formula)
     formula = _COMMAND.sub(lambda found: _SYNONYMS.get(found[1], found[0]), formula)
-    return _without_switches(formula)
+    return _ODD_OPERATOR.sub(r"\\mathrm", _without_switches(formula))
 
 
 def _number(stated: str) -> str:

@@ -196,7 +196,7 @@ class LatexReader:
         return code_block("\n".join(lines[max(first - 1, 0) : last]))
 
     def _unknown(self, raw: str) -> list[Element]:
-        environment, bare = _environment(raw), raw.strip().removesuffix("{}")
+        environment, bare = _environment(raw), raw.strip()
         found = re.match(r"(?s)\\([a-zA-Z@]+|.)\*?\s*(?:\{([^{}]*)\})?", raw)
         name, argument = (found[1], found[2] or "") if found else (raw, "")
         if environment in UNPRINTED or SILENT.fullmatch(bare):

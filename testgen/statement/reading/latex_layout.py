@@ -32,10 +32,11 @@ _ARGUMENT = r"\*?\s*\{(?:[^{}]|\{[^{}]*\})*\}"
 _LENGTH = r"\s*=?\s*[-0-9.]*\s*(?:[a-z]{2})?"
 # Pandoc hands these over: they mean something in formulas, or take arguments that no macro can.
 SPACE = re.compile(
-    rf"\\(?:(?:hspace|h?phantom){_ARGUMENT}|(?:hskip|kern){_LENGTH}|hfill|dotfill|q?quad|(?:en|thin)?space|[;: ]?)"
+    rf"\\(?:(?:hspace|h?phantom){_ARGUMENT}|(?:hskip|kern){_LENGTH}"
+    r"|hfill|dotfill|q?quad|(?:en|thin)?space|[;: ]?)(?:\{\})?"
 )
 SILENT = re.compile(
-    rf"\\(?:(?:vspace|judgeboxlabel|label){_ARGUMENT}|(?:(?:no)?pagebreak|linebreak)(?:\[[0-4]\])?"
-    r"|hrule|hline|par|!"
-    rf"|(?:vskip|parindent|parskip|tabcolsep|columnsep|itemsep|fboxsep|baselineskip){_LENGTH})"
+    rf"\\(?:(?:vspace|judgeboxlabel){_ARGUMENT}|(?:(?:no)?pagebreak|linebreak)(?:\[[0-4]\])?"
+    rf"|(?:vskip|parindent|parskip|tabcolsep|columnsep|itemsep|fboxsep|baselineskip){_LENGTH}"
+    r"|hrule|hline|par|!)(?:\{\})?"
 )
