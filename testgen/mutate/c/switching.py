@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from testgen.mutate.c.source import Edit, ParsedSource, ancestors, edited, walk, words
+from testgen.mutate.c.source import Edit, ParsedSource, ancestors, declared_name, edited, walk, words
 
 VARIABLE = "JUDGEBOX_MUTANT"
 
@@ -37,7 +37,7 @@ __attribute__((constructor(101))) static void judgebox_choose(void) {
 # The chooser comes after these, where it does not keep the precompiled header from being used.
 _OPENING = re.compile(rb"(?:\s|//[^\n\\]*\n|/\*(?s:.*?)\*/|#[ \t]*include[ \t]*<[^>\n]*>)*+")
 _PLACE = r"judgebox-mutant-(\d+)"
-_ERROR = re.compile(r"(?m)^(\S[^:\n]*):\d+:(?:\d+:)? (?:fatal )?error: (.*)")
+_ERROR = re.compile(rf"(?m)^{_PLACE}:\d+:(?:\d+:)? (?:fatal )?error: (.*)")
 # The copies of a body must agree on the type that `auto` stands for. A mutant alone need not.
 _OF_SHARING = re.compile(r"deduc(?:tion for auto|ed as)")
 
@@ -57,9 +57,13 @@ def switchable_bodies(source: ParsedSource) -> list[Node]:
         body = node.child_by_field_name("body") if node.type == "function_definition" else None
         if not body or any(each.type == "function_definition" for each in ancestors(node)):
             continue
-        head = words(source.text[node.start_byte : body.start_byte])
+        head = set(words(source.text[node.start_byte : body.start_byte]))
+        name = source.of(declared_name(node.child_by_field_name("declarator")))
+        # Its call to itself compiles only after a return, which the first copy would supply for all.
+        is_recursive_auto = b"auto" in head and name in words(source.of(body))
         has_directive = re.search(rb"(?m)^[ \t]*#", source.of(body))
-        if _is_block(source.of(body)) and not has_directive and {b"constexpr", b"consteval"}.isdisjoint(head):
+        is_special = head & {b"constexpr", b"consteval"} or is_recursive_auto or has_directive
+        if _is_block(source.of(body)) and not is_special:
             bodies.append(body)
     return bodies
 
@@ -90,8 +94,9 @@ def switched(source: ParsedSource, mutants: Mapping[int, tuple[Node, tuple[Edit,
 
 def blame(log: str) -> Blame:
     mentioned = set(map(int, re.findall(_PLACE, log))) - {0}
-    places = [(re.fullmatch(_PLACE, place), message) for place, message in _ERROR.findall(log)]
-    broken = {int(place[1]) for place, message in places if place and not _OF_SHARING.search(message)}
+    errors = [(int(number), message) for number, message in _ERROR.findall(log)]
+    excused = {number for number, message in errors if _OF_SHARING.search(message)}
+    broken = {number for number, _ in errors} - excused
     if 0 in broken:  # The compiler may have lost its way, and be blaming the innocent.
         broken = set()
     return Blame(broken, mentioned - broken)

@@ -173,12 +173,13 @@ constexpr int f(int a) { return a + limit; }
 int g() {
 #define K 2
     return f(K); }
-int main() { struct S { int h() { return 3; } }; return g() + S().h(); }
+int main() { struct S { int h() { return 3; } }; return g() + S().h() + down(2); }
+auto down(int n) { if (n) return n; return down(n); }
 """
     source = ParsedSource(text, True, ())
     bodies = switchable_bodies(source)
     shared = {(each.line, bool(body_around(bodies, each.edits))) for each in c_mutants("a.cpp", source)}
-    assert shared == {(1, False), (2, False), (4, False), (5, False), (6, True)}
+    assert shared == {(1, False), (2, False), (4, False), (5, False), (6, True), (7, False)}
 
 
 def test_an_error_elsewhere_only_casts_suspicion():
@@ -186,6 +187,7 @@ def test_an_error_elsewhere_only_casts_suspicion():
         "judgebox-mutant-1:5:3: error: no match for 'operator-'\n"
         "judgebox-mutant-2:7:9:   required from here\n/usr/include/a.h:1:2: error: no member\n"
         "judgebox-mutant-3:5:3: error: inconsistent deduction for auto return type\n"
+        "judgebox-mutant-3:5:9: error: no matching function\n"
     )
     assert blame(log) == ({1}, {2, 3})
     assert blame(log + "judgebox-mutant-0:9:1: error: expected '}'\n") == (set(), {1, 2, 3})
