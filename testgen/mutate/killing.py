@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import accumulate
 
 from judge import CaseResult, Program, Verdict
 from judge.authoring import Case, Executable, TemporaryBuilds, build, judge_case, syntax_errors
@@ -20,6 +21,8 @@ SLOWNESS = frozenset({Verdict.TLE, Verdict.MLE})
 MAX_TIMEOUTS = 3
 """After so many, a program is taken to loop for ever."""
 _SLOWDOWN, _GRACE_SECONDS = 4, 0.1
+_BUILD_MS = 1000
+"""About what it costs to compile a mutant alone."""
 
 
 class Fate(StrEnum):
@@ -74,6 +77,8 @@ class TimedTests:
             raise InputError(f"{solution.name} finishes no test within the limits, so it cannot be mutated")
         self.quickest_ms = min(self._results[case.name].cpu_ms for case in passed)
         self.affordable = sorted(passed, key=self._cost)
+        spent = accumulate((self._results[case.name].cpu_ms for case in self.affordable), initial=0.0)
+        self._cheaper_than_a_build = self.affordable[: sum(cpu_ms < _BUILD_MS for cpu_ms in spent)]
 
     def tested(self, program: Program) -> ProgramUnderTest:
         """Its own, ordinary build. Those of the solution's variants do not stay in the cache."""
@@ -87,23 +92,17 @@ class TimedTests:
     @contextmanager
     def screening(self, subject: Subject) -> Iterator[ProgramUnderTest]:
         """The cheapest way to run it many times. `tested` has the last word."""
-        tested = self._cheapest_build(subject)
+        tested = self.tested(subject.program)
         with with_fork_servers(tested.sandbox) as quick:
             yield replace(tested, sandbox=quick)
 
     def syntax_errors(self, program: Program) -> str:
         return syntax_errors(program, self._programs.sandbox, self._programs.problem.compile_limits)
 
-    def times_of(self, executable: Executable) -> dict[str, float] | None:
-        """The CPU time of each test for another build of the solution; None unless it passes them all."""
-        times = {}
-        for case in self.affordable:
-            limited = with_mutant_limits(case, 1000 * case.limits.cpu_seconds)
-            result, _ = judge_case(self.original.problem, limited, executable, self.original.sandbox)
-            if result.verdict is not Verdict.AC:
-                return None
-            times[case.name] = result.cpu_ms
-        return times
+    def passes_cheap_tests(self, shared: Executable) -> bool:
+        """Those on which a shared program may kill."""
+        tested = replace(self.original, executable=shared)
+        return not any(map(tested.failure, self._cheaper_than_a_build))
 
     def uses(self, file: str) -> bool:
         """Whether the solution loads that file of its own."""
@@ -111,21 +110,18 @@ class TimedTests:
         return broken.failure(self.affordable[0]) is not None
 
     def run(self, subject: Subject, *, patient: bool = False) -> MutantResult:
-        """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit.
-
-        It also uses the mutant's own build, and never a shared one.
-        """
+        """A patient run skips no test, and hurries a mutant only once it has used up a whole time limit."""
+        if subject.shared and not patient and (kill := self._quick_kill(subject.shared)):
+            return MutantResult(subject, Fate.KILLED, kill)
         cases, is_mutant = self.affordable, subject.diff is not None
         if not is_mutant:
             cases = [*cases, *(case for case in self.tests if case not in cases)]
-        tested = self.tested(subject.program) if patient else self._cheapest_build(subject)
-        shared_ms = subject.shared.cpu_ms if subject.shared and not patient else {}
+        tested = self.tested(subject.program)
         has_server, timeouts = is_mutant and is_python(subject.program), 0
         with with_fork_servers(tested.sandbox) as quick:
             for case in cases:
                 if is_mutant and (timeouts or not patient):
-                    cpu_ms = max(self._results[case.name].cpu_ms, shared_ms.get(case.name, 0))
-                    case = with_mutant_limits(case, cpu_ms)
+                    case = self._with_short_limit(case)
                 # Many die at the first test, before a fork server has paid for itself.
                 is_screened = has_server and not patient and case.name != cases[0].name
                 failure = (replace(tested, sandbox=quick) if is_screened else tested).failure(case)
@@ -138,10 +134,15 @@ class TimedTests:
                     break
         return MutantResult(subject, Fate.SLOW if timeouts else Fate.EQUIVALENT)
 
-    def _cheapest_build(self, subject: Subject) -> ProgramUnderTest:
-        if subject.shared:
-            return replace(self.original, executable=subject.shared.executable)
-        return self.tested(subject.program)
+    def _quick_kill(self, shared: Executable) -> Failure | None:
+        """Most mutants die here. The rest need their own build, in which undefined behaviour may differ."""
+        tested = replace(self.original, executable=shared)
+        failures = (tested.failure(self._with_short_limit(case)) for case in self._cheaper_than_a_build)
+        failure = next(filter(None, failures), None)
+        return failure if failure and failure.result.verdict in KILLS else None
+
+    def _with_short_limit(self, case: Case) -> Case:
+        return with_mutant_limits(case, self._results[case.name].cpu_ms)
 
     def _time(self, case: Case) -> tuple[str, CaseResult]:
         original = self.original

@@ -1,6 +1,5 @@
 """The wrong programs that the tests are measured against: mutants, and a package's wrong submissions."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from judge import Program
@@ -12,21 +11,13 @@ from testgen.setter_programs import SetterPrograms
 
 
 @dataclass(frozen=True)
-class SharedBuild:
-    """A program that holds many mutants, set to act as one of them."""
-
-    executable: Executable
-    cpu_ms: Mapping[str, float]
-    """What each test takes when it acts as the unchanged solution."""
-
-
-@dataclass(frozen=True)
 class Subject:
     name: str
     program: Program
     diff: str | None = None
     """None for a wrong submission."""
-    shared: SharedBuild | None = field(default=None, compare=False, repr=False)
+    shared: Executable | None = field(default=None, compare=False, repr=False)
+    """A program that holds many mutants, set to act as this one."""
 
 
 def is_c_or_cpp(program: Program) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from judge import Program
-from judge.authoring import counts_as, get_language
+from judge.authoring import Executable, counts_as, get_language
 from judge.base.console import Progress
 from judge.base.errors import CompileError, InputError
 from judge.base.parallel import in_parallel
@@ -16,7 +16,7 @@ from testgen.mutate.c.source import ParsedSource, with_branches_marked
 from testgen.mutate.c.switching import VARIABLE, blame, body_around, switchable_bodies, switched
 from testgen.mutate.killing import TimedTests
 from testgen.mutate.mutants import check_length
-from testgen.mutate.subjects import SharedBuild, Subject, with_source
+from testgen.mutate.subjects import Subject, with_source
 
 _BATCH_BYTES, _BATCH_MUTANTS = 48 * 1024, 100
 """Of the copies in one program. Beyond this, a compiler slows down faster than the source grows."""
@@ -44,10 +44,10 @@ class FileMutants:
         homes = {
             number: body for number, mutant in mutants.items() if (body := body_around(bodies, mutant.edits))
         }
-        built: dict[int, SharedBuild | None] = {}
+        built: dict[int, Executable | None] = {}
         alone = [number for number in mutants if number not in homes]
 
-        def share(batch: dict[int, Node]) -> tuple[dict[int, SharedBuild], set[int]]:
+        def share(batch: dict[int, Node]) -> tuple[dict[int, Executable], set[int]]:
             return self._share(source, {number: (batch[number], mutants[number]) for number in batch})
 
         batches = list(_batches(homes))
@@ -85,7 +85,7 @@ class FileMutants:
 
     def _share(
         self, source: ParsedSource, batch: dict[int, tuple[Node, CMutant]]
-    ) -> tuple[dict[int, SharedBuild], set[int]]:
+    ) -> tuple[dict[int, Executable], set[int]]:
         """Those that are now in one program, and those to try alone. The rest do not compile."""
         remaining = {number: (body, mutant.edits) for number, (body, mutant) in batch.items()}
         left: set[int] = set()
@@ -105,19 +105,15 @@ class FileMutants:
             }
         return {}, left
 
-    def _build_together(self, program: Program, numbers: Iterable[int]) -> dict[int, SharedBuild]:
+    def _build_together(self, program: Program, numbers: Iterable[int]) -> dict[int, Executable]:
         """Nothing, unless the program passes the tests when it acts as the unchanged solution."""
         try:
             executable = self._timed_tests.tested(program).executable
         except CompileError:
             return {}
-        cpu_ms = self._timed_tests.times_of(replace(executable, env={VARIABLE: "0"}))
-        if cpu_ms is None:
+        if not self._timed_tests.passes_cheap_tests(replace(executable, env={VARIABLE: "0"})):
             return {}
-        return {
-            number: SharedBuild(replace(executable, env={VARIABLE: str(number)}), cpu_ms)
-            for number in numbers
-        }
+        return {number: replace(executable, env={VARIABLE: str(number)}) for number in numbers}
 
     def _compiles(self, mutant: CMutant) -> bool:
         try:
@@ -129,7 +125,7 @@ class FileMutants:
     def _program(self, text: bytes) -> Program:
         return with_source(self._solution, self._file, self._preamble + text)
 
-    def _subject(self, mutant: CMutant, shared: SharedBuild | None) -> Subject:
+    def _subject(self, mutant: CMutant, shared: Executable | None) -> Subject:
         name = f"{self._name}:{mutant.line}: {mutant.kind}"
         return Subject(name, self._program(mutant.source), mutant.diff, shared)
 

@@ -88,11 +88,11 @@ def test_shared_program_gives_the_fates_of_separate_builds(tmp_path, sandbox):
     problem = problem_with(tmp_path, sandbox, {"submissions/accepted/tricky.cpp": TRICKY})
     timed_tests, subjects, notices = planted(problem, sandbox)
     shared = [each for each in subjects if each.shared]
-    fates = [timed_tests.run(each).fate for each in shared]
-    assert fates == [timed_tests.run(replace(each, shared=None)).fate for each in shared]
-    assert set(fates) == {Fate.KILLED, Fate.EQUIVALENT} and not notices
+    passes = [timed_tests.passes_cheap_tests(each.shared) for each in shared]
+    assert passes == [timed_tests.run(each, patient=True).fate is Fate.EQUIVALENT for each in shared]
+    assert set(passes) == {True, False} and not notices
     assert {each.name.split(":")[1] for each in shared} == {"5", "6", "14", "17"}
-    assert len({each.shared.executable.folder for each in shared}) == 1
+    assert len({each.shared.folder for each in shared}) == 1
 
     # One that changes what `auto` stands for cannot share, but counts; one that does not compile does not.
     by_source = {each.program.files["tricky.cpp"].decode(): each for each in subjects}
@@ -101,6 +101,14 @@ def test_shared_program_gives_the_fates_of_separate_builds(tmp_path, sandbox):
     assert broken not in by_source
     with pytest.raises(CompileError):
         timed_tests.tested(replace(subjects[0].program, files={"tricky.cpp": broken.encode()}))
+
+
+def test_mutant_that_passes_in_a_shared_program_meets_the_tests_again_alone(tmp_path, sandbox):
+    problem = problem_with(tmp_path, sandbox, {"submissions/accepted/a.c": PRODUCT})
+    timed_tests, subjects, _ = planted(problem, sandbox)
+    wrong = next(each for each in subjects if "operator changed" in each.name)
+    lucky = replace(wrong, shared=timed_tests.original.executable)
+    assert timed_tests.run(lucky).fate is Fate.KILLED
 
 
 def test_shared_program_that_fails_unchanged_is_not_used(tmp_path, sandbox):
@@ -122,7 +130,7 @@ def test_grader_is_spared_and_no_mutant_stays_in_the_cache(tmp_path, sandbox):
     assert {timed_tests.run(each).fate for each in subjects} == {Fate.KILLED}
 
     folders = [
-        subjects[0].shared.executable.folder,
+        subjects[0].shared.folder,
         timed_tests.tested(subjects[0].program).executable.folder,
     ]
     assert all(each.is_relative_to(cache_folder("temporary")) and each.exists() for each in folders)
