@@ -6,10 +6,9 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
-
-import pypandoc  # type: ignore[import-untyped,unused-ignore]
 
 from judge.base.errors import InputError
 from judge.base.text import one_line
@@ -19,8 +18,6 @@ MAX_CPU_SECONDS = 20
 _MAX_WALL_SECONDS = 120
 MAX_MEMORY_MIB = 512
 MAX_OUTPUT_MIB = 32
-# pypandoc's own search would prefer any newer pandoc on the PATH, whose tree may differ.
-_PROGRAM = Path(pypandoc.__file__).with_name("files") / "pandoc"
 _API_VERSION = [1, 23, 1]
 _HEAP_EXHAUSTED = 251
 _SHOWN_CHARACTERS = 300
@@ -40,7 +37,7 @@ def run_pandoc(data: bytes, *arguments: str, cpu_seconds: int = MAX_CPU_SECONDS)
     with tempfile.TemporaryDirectory(prefix="judgebox-pandoc-") as empty, tempfile.TemporaryFile() as output:
         memory = ["+RTS", f"-M{MAX_MEMORY_MIB}m", "-H8m", "-RTS"]
         limited = ["/bin/sh", "-c", f'ulimit -t {cpu_seconds} && exec "$0" "$@"']
-        command = [*limited, str(_PROGRAM), *memory, "--sandbox", f"--data-dir={empty}", *arguments]
+        command = [*limited, str(_program()), *memory, "--sandbox", f"--data-dir={empty}", *arguments]
         try:
             run = subprocess.run(
                 command,
@@ -70,3 +67,11 @@ def run_pandoc(data: bytes, *arguments: str, cpu_seconds: int = MAX_CPU_SECONDS)
 def as_pandoc_json(blocks: Sequence[Element]) -> bytes:
     """A whole document, for `--from=json`."""
     return json.dumps({"pandoc-api-version": _API_VERSION, "meta": {}, "blocks": list(blocks)}).encode()
+
+
+def _program() -> Path:
+    """pypandoc's own search would prefer any newer pandoc on the PATH, whose tree may differ."""
+    package = find_spec("pypandoc")
+    if package and package.origin and (path := Path(package.origin).with_name("files") / "pandoc").is_file():
+        return path
+    raise InputError("pypandoc_binary is not installed: pip install 'judgebox[pdf]'")

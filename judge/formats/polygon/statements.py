@@ -73,7 +73,8 @@ def as_plain_latex(tree: Tree, statement: Path, title: str) -> str | None:
     for name, path in paths.items():
         if path and (text := _section(tree, path)):
             heading = "" if name == "legend" else f"\\section*{{{phrases[f'section_{name}']}}}\n"
-            parts.append(heading + text)
+            # The notes explain the samples, so they follow them.
+            parts += ["\\remainingsamples"] * (name == "notes") + [heading + text]
     return "\n\n".join(parts) + "\n"
 
 

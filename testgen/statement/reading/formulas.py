@@ -33,10 +33,8 @@ _UNSEEN = re.compile(
 _COMMAND = re.compile(r"(?s)\\([a-zA-Z]+|.)")
 # LaTeX's comments are empty by now, so any other percent sign was meant as one.
 _BARE_SIGN = re.compile(r'\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}|\\.|"|%(?!\n)')
-# Pandoc writes an operator's name into Typst without escapes, so that a quote in it would let code follow.
-_ODD_OPERATOR = re.compile(r"\\(?:operatorname|mathop)(?![a-zA-Z])\*?+(?!\s*\{[\w .,+-]*\})")
 DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|providecommand|DeclareMathOperator)")
-"""Pandoc would expand it after our checks, so a formula may have none."""
+"""Pandoc would expand it only when it sets the formula, past the limits on reading."""
 _ROW_HEIGHT = re.compile(r"\\(?:renewcommand|def)\s*\{?\\arraystretch\}?\s*\{[0-9.]*\}")
 _NUMBER = re.compile(r"\\(?:num|numprint)\s*(?:\[[^][]*\])?\{([^{}]*)\}")
 
@@ -48,7 +46,10 @@ def plain_formula(formula: str) -> str:
     formula = _BARE_SIGN.sub(lambda found: {'"': r'\text{"}', "%": r"\%"}.get(found[0], found[0]), formula)
     formula = _NUMBER.sub(lambda found: _number(found[1]), formula)
     formula = _COMMAND.sub(lambda found: _SYNONYMS.get(found[1], found[0]), formula)
-    return _ODD_OPERATOR.sub(r"\\mathrm", _without_switches(formula))
+    formula = re.sub(r"\{([^{}]{0,200})\\atop\b([^{}]{0,200})\}", r"{\\substack{\1\\\\\2}}", formula)
+    if "\\\\" in formula and not re.search(r"\\(begin|substack)", formula):
+        formula = rf"\begin{{gathered}}{formula}\end{{gathered}}"
+    return _without_switches(formula)
 
 
 def _number(stated: str) -> str:

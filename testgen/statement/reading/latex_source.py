@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     rf"|\\begin\s*\{{(?P<unprinted>{'|'.join(UNPRINTED)})\}}"
     rf"|(?P<own_unprinted>\\(?:re)?newenvironment\s*\{{(?:{'|'.join(UNPRINTED)})\}})"
     r"|(?P<problem>\\begin\s*\{problem\})"
-    r"|(?P<end>\\end\s*\{document\}|\\endinput(?![a-zA-Z]))"
+    r"|(?P<end>\\end\s*\{document\}|\\(?:endinput|bye)(?![a-zA-Z]))"
     r"|\\(?:input|include)(?:\s*\{(?P<input>[^{}\n]*)\}| +(?P<bare_input>[\w./-]+))"
     r"|\\graphicspath\s*\{(?P<folders>(?:\s*\{[^{}]*\})*)\s*\}"
     r"|(?P<editorial>(?m:^)[ \t]*\\Solution(?![a-zA-Z]))"
@@ -140,7 +140,7 @@ class LatexSource:
         return groups, position
 
     def _sample_text(self, stated: str) -> str:
-        """olymp.sty keeps a sample's lines and spaces, but reads its commands."""
+        """olymp.sty keeps a sample's lines and spaces, but reads its commands, and skips tabs that indent."""
         if included := re.fullmatch(r"\s*\\verbatiminput\{([^{}]*)\}[\s%]*", stated):
             return self._files.named_text(included[1])
         if command := re.search(r"\\[a-zA-Z]+|\$", _SAMPLE_TOKEN.sub("", stated)):
@@ -148,7 +148,7 @@ class LatexSource:
         text = _SAMPLE_TOKEN.sub(
             lambda found: found[1] or _SAMPLE_SIGNS.get(found[2] or found[0], ""), stated
         )
-        return text.removeprefix("\n").rstrip(" \t")
+        return re.sub(r"(?m)^\t+", "", text).removeprefix("\n").rstrip(" \t")
 
 
 def _closing_brace(source: str, position: int) -> int | None:

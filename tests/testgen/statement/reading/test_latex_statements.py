@@ -2,11 +2,13 @@ import re
 
 import pytest
 
-from judge.authoring import read_problem
+from judge.authoring import Tree, read_problem
 from judge.base.errors import InputError
+from judge.formats.polygon.statements import as_plain_latex
 from testgen.statement.reading import read_document
 from testgen.statement.reading.elements import text_of
 from testgen.statement.reading.formulas import plain_formula
+from tests.support import write_tree
 from tests.testgen.statement.reading.small_statement import SAMPLES, causes, contents, read, shown, write
 
 
@@ -88,7 +90,8 @@ def test_a_page_that_would_mislead_is_an_error(tmp_path, source, cause):
 
 
 @pytest.mark.parametrize(
-    ("name", "title"), [(r"{A ``b'' \& c}", "A “b” & c"), ("{$n^2$}", "Sum"), ("", "Sum")]
+    ("name", "title"),
+    [(r"{A ``b'' \& c}", "A “b” & c"), ("{$n^2$}", "Sum"), ("", "Sum"), (r"{\problemyamlname}", "Sum")],
 )
 def test_the_title(tmp_path, name, title):
     document = read(tmp_path, "tex", f"\\problemname{name}\n\nText")
@@ -137,7 +140,7 @@ def test_olymp_sty_in_russian(tmp_path):
         {output.txt}{1 секунда}{64 мегабайта}
         Текст \InputFile а \Examples \begin{example}
 \exmp{1  a\_b
-\#
+	\#
 }{%
 3
 }%
@@ -158,8 +161,17 @@ def test_olymp_sty_in_russian(tmp_path):
         (r"\num{100000} \num{2e9}", r"100\,000 2\times10^{9}"),
         (r"5% \hdots \tag{1}", r"5\% \ldots \qquad\text{(1)}"),
         (r'"a" \text{"}', r'\text{"}a\text{"} \text{"}'),
-        (r"\operatorname{lcm} a \\ b", r"\operatorname{lcm} a \\ b"),
+        (r"a \\ b", r"\begin{gathered}a \\ b\end{gathered}"),
+        (r"\sum_{a\atop b}", r"\sum_{\substack{a\\ b}}"),
     ],
 )
 def test_formulas_are_narrowed(formula, expected):
     assert plain_formula(formula) == expected
+
+
+def test_polygons_notes_follow_the_samples_after_an_import(tmp_path):
+    sections = {f"statement-sections/english/{name}.tex": name for name in ("legend", "notes")}
+    tree = Tree(write_tree(tmp_path / "polygon", sections))
+    source = as_plain_latex(tree, tree.root / "statements/english/problem.tex", "Sum")
+    blocks = read(tmp_path, "tex", source, SAMPLES).blocks
+    assert [*map(text_of, blocks)] == ["legend", "in1ans1", "in2ans2", "Notes", "notes"]

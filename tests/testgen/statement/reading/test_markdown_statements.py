@@ -139,3 +139,10 @@ def test_every_word_arrives_in_order(tmp_path, suffix):
         paragraphs.append(text)
     document = read(tmp_path, suffix, "\n\n".join(paragraphs))
     assert re.findall(r"word\d+", text_of(document.blocks)) == [f"word{number}" for number in range(200)]
+
+
+@pytest.mark.parametrize("suffix", ["md", "tex"])
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
+def test_a_statement_saved_on_windows(tmp_path, suffix, codec):
+    document = read(tmp_path, suffix, "Tổng\r\n\r\n$n$\r\n".encode(codec))
+    assert ([text_of(block) for block in document.blocks], document.notices) == (["Tổng", "n"], ())

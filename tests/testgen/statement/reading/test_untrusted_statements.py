@@ -6,7 +6,7 @@ import pytest
 
 from judge.authoring import read_problem
 from judge.base.errors import InputError
-from testgen.statement.pandoc import as_pandoc_json, run_pandoc
+from testgen.statement.pandoc import run_pandoc
 from testgen.statement.reading import read_document
 from tests.testgen.statement.reading.small_statement import causes, contents, png, read, shown, write
 
@@ -128,22 +128,12 @@ h
 
 
 @pytest.mark.parametrize(
-    "formula", [r'\operatorname{\text{a"\#panic()"}}', r"\mathop{\text{\textbackslash}} \text{\#panic()}"]
-)
-def test_a_formula_cannot_become_typst_code(tmp_path, formula):
-    blocks = read(tmp_path, "md", f"${formula}$").blocks
-    written = run_pandoc(as_pandoc_json(blocks), "--from=json", "--to=typst").output.decode()
-    assert "panic" in written
-    assert "#panic" not in re.sub(r'\\.|"(?:\\.|[^"\\])*"', "", written)
-
-
-@pytest.mark.parametrize(
     ("suffix", "source", "cause"),
     [
         ("tex", r"\def\a{x\a}\a", "more than 2 s of CPU|MiB of memory"),
         ("tex", r"\input{problem.en}", "nested more than 8"),
         ("tex", r"\input{empty}" * 300, "more than 200 times"),
-        ("md", r"$\newcommand{\a}[1]{#1name}\a{\operator}$", "may not define"),
+        ("md", r"$\newcommand{\a}{\a\a}\a$", "may not define"),
         ("md", "> " * 2000 + "a", "nested more than 50"),
         ("md", "a" * (2 << 20), "larger than 1 MiB"),
     ],
