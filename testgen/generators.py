@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge import Program
+from judge import Limits, Program
 from judge.authoring import (
     TOOL_LIMITS,
     Executable,
@@ -33,9 +33,10 @@ _TOO_MANY_FILES = (
 class Generators:
     """The generators of a plan, each read and built once. Threads may share it."""
 
-    def __init__(self, plan: Plan, sandbox: Sandbox) -> None:
+    def __init__(self, plan: Plan, sandbox: Sandbox, limits: Limits = GENERATOR_LIMITS) -> None:
         self._plan = plan
         self._sandbox = sandbox
+        self._limits = limits
         self._programs: dict[str, Program] = {}
         self._executables: dict[str, Executable] = {}
         self._lock = threading.RLock()
@@ -59,7 +60,9 @@ class Generators:
                 self._executables[line.generator] = build(self.program(line), self._sandbox)
         try:
             executable = self._executables[line.generator]
-            return run_generator(executable, line.args, seed, self._sandbox, collect=collect)
+            return run_generator(
+                executable, line.args, seed, self._sandbox, collect=collect, limits=self._limits
+            )
         except BuildError as error:  # A constant that was not filled in may well be the cause.
             raise BuildError("\n  ".join((str(error), *self._plan.notices))) from error
 
@@ -70,13 +73,19 @@ def load_planned(plan: Plan, path: Path) -> Program:
 
 
 def run_generator(
-    executable: Executable, args: Sequence[str], seed: int, sandbox: Sandbox, *, collect: bool = False
+    executable: Executable,
+    args: Sequence[str],
+    seed: int,
+    sandbox: Sandbox,
+    *,
+    collect: bool = False,
+    limits: Limits = GENERATOR_LIMITS,
 ) -> RunResult:
     """With `collect`, the result holds the files that it wrote."""
 
     def run_once() -> RunResult:
         command = executable.intact(sandbox).command(
-            GENERATOR_LIMITS,
+            limits,
             args=tuple(arg.replace("{seed}", str(seed)) for arg in args),
             env={toolkit.SEED_VARIABLE: str(seed), "PYTHONHASHSEED": "0"},
             profile=Profile.TOOL,
@@ -85,7 +94,7 @@ def run_generator(
         return sandbox.run(command)
 
     run = undisturbed_run(f"the generator {executable.program.name}", run_once, sandbox)
-    if failure := judge_run(run, GENERATOR_LIMITS, executable):
+    if failure := judge_run(run, limits, executable):
         cause = _TOO_MANY_FILES if collect and run.limit is Limit.FILES else describe(failure)
         raise BuildError(f"the generator {executable.program.name} failed with seed {seed}: {cause}")
     return run

@@ -20,7 +20,7 @@ from judge.cli.options import (
     positive_number,
 )
 from testgen.cli.tools import add_tool_options, tools_from
-from testgen.harden.applying import apply, check_writable, prepare
+from testgen.harden.adding.applying import apply, check_writable, prepare
 from testgen.harden.hardening import Hardening, find_new_tests
 from testgen.harden.report import as_json, render, save_chosen
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS

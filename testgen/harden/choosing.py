@@ -8,11 +8,11 @@ from judge.authoring import Case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
 from judge.base.text import count_of
+from testgen.harden.adding.placing import Placed, place
 from testgen.harden.cover import fewest
 from testgen.harden.exposing import Exposure
 from testgen.harden.new_test import NewTest
 from testgen.harden.objections import Objection, objection_to
-from testgen.harden.placing import Placed, place
 from testgen.harden.targets import Role, Target
 from testgen.mutate.killing import SLOWNESS
 from testgen.search import Failure

@@ -9,9 +9,9 @@ from judge.authoring import OutputOnly
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError, PackageError
 from judge.base.text import count_of
+from testgen.harden.adding.placing import closed_groups
 from testgen.harden.choosing import Choice, choose_tests
 from testgen.harden.exposing import Exposer, Findings
-from testgen.harden.placing import closed_groups
 from testgen.harden.targets import Role, Target, Triage, check_reference, triage
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS
 from testgen.mutate.subjects import choose_solution

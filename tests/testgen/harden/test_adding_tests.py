@@ -13,10 +13,11 @@ from judge.base.errors import InputError
 from testgen.build import build_package, stale_files
 from testgen.build.record import read_record
 from testgen.errors import BuildError
-from testgen.harden.applying import apply, check_writable, prepare
+from testgen.harden.adding.applying import apply, check_writable, prepare
+from testgen.harden.adding.placing import closed_groups, place
 from testgen.harden.new_test import GeneratorRun, NewTest
-from testgen.harden.placing import closed_groups, place
 from testgen.plan import PLAN_FILE, GeneratorLine, plan_of
+from testgen.programs import load_own_program
 from testgen.setter_programs import SetterPrograms
 from tests.support import write_tree
 from tests.testgen.sum_package import contents, write_package
@@ -239,8 +240,8 @@ def test_an_expected_score_that_would_be_false_gets_a_notice(package):
     )
     assert prepare(programs, places(programs, LONG)).notices == ()
     odd, short = prepare(programs, places(programs, "1 1 1 1\n")).notices
-    assert "accepted/odd.py would not meet its expectations: WA on secret/b/hardened-" in odd
-    assert short.endswith("short.py would not meet its expectations: scores 60, not 20")
+    assert "accepted/odd.py gets WA on secret/b/hardened-" in odd
+    assert short.startswith("the new tests change the score of wrong_answer/short.py, so a `score`")
 
 
 def test_a_package_without_a_plan_gets_one(package, sandbox):
@@ -330,3 +331,20 @@ def test_what_cannot_be_written_is_refused_before_the_search(package, sandbox, t
     write_tree(problem.root, {PLAN_FILE: PLAN + "  secret/b/2: gen.py n=2\n"})
     with pytest.raises(InputError, match="secret/b/2 is planned, but not built"):
         check_writable(problem, None)
+
+
+def test_another_format_has_places_though_nothing_is_written_there(sandbox, tmp_path):
+    config = "test_cases:\n" + "".join(
+        f"- {{points: {points}, batched: [{{in: {points}.in, out: {points}.in}}]}}\n"
+        for points in (30, 0, 70)
+    )
+    root = write_tree(tmp_path, {"init.yml": config, "0.in": "9\n", "30.in": "9\n", "70.in": "9000\n"})
+    programs = opened(root, sandbox)
+    programs.solution_program = load_own_program(
+        write_tree(tmp_path, {"echo.py": "print(input())\n"}) / "echo.py"
+    )
+    small, wide = places(programs, "5\n")
+    assert (small.case.answer.read(), len(small.notices), wide.notices) == (b"5\n", 1, ())
+    assert len(places(programs, "50\n")) == 1
+    with pytest.raises(InputError, match="`testgen import`"):
+        prepare(programs, [small])

@@ -9,8 +9,8 @@ from pathlib import Path
 from judge.authoring import Case, clean_file
 from judge.base.blob import Blob
 from testgen.errors import BuildError
-from testgen.harden.evidence import Evidence
-from testgen.harden.folders import Folder, folder_of, read_folders
+from testgen.harden.adding.evidence import Evidence
+from testgen.harden.adding.folders import Folder, folder_of, read_folders
 from testgen.harden.new_test import NewTest
 from testgen.setter_programs import SetterPrograms
 

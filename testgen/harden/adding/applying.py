@@ -21,13 +21,13 @@ from testgen.build.draft import Edit
 from testgen.build.files import fingerprint
 from testgen.build.record import read_record
 from testgen.errors import BuildError
-from testgen.harden.entries import entry_for
-from testgen.harden.examples import broken_expectations
-from testgen.harden.folders import read_folders
-from testgen.harden.placing import Placed
-from testgen.harden.plan_text import with_test
-from testgen.harden.preview import Addition, copies_of, preview
-from testgen.harden.worth import reweighed_groups, total_fault
+from testgen.harden.adding.entries import entry_for
+from testgen.harden.adding.examples import broken_expectations
+from testgen.harden.adding.folders import read_folders
+from testgen.harden.adding.placing import Placed
+from testgen.harden.adding.plan_text import with_test
+from testgen.harden.adding.preview import Addition, copies_of, preview
+from testgen.harden.adding.worth import reweighed_groups, total_fault
 from testgen.plan import PLAN_FILE, has_plan, is_within, plan_of
 from testgen.setter_programs import SetterPrograms
 

@@ -1,14 +1,15 @@
 """The folders of secret tests, and whether one more test could stand in each."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from judge import Problem
 from judge.authoring import Case
+from judge.base.blob import EMPTY
 from judge.base.documents import read_yaml
 from judge.base.errors import PackageError
-from testgen.harden.preview import Addition, preview
-from testgen.harden.worth import costs_points, own_cases, total_fault
+from testgen.harden.adding.preview import Addition, preview
+from testgen.harden.adding.worth import costs_points, own_cases, total_fault
 from testgen.plan import Plan, is_within
 
 _PROBE = "hardened-NEW"
@@ -37,6 +38,9 @@ def folder_of(name: str) -> str:
 
 def read_folders(problem: Problem, plan: Plan | None) -> Iterator[Folder]:
     """In the order of judging. A group that has tests only in folders below it gives each of those."""
+    if problem.materials.setters_folder is None:
+        yield from _plain_groups(problem)
+        return
     by_folder: dict[str, list[Case]] = {}
     groups = {}
     for group in problem.secret.groups():
@@ -49,6 +53,17 @@ def read_folders(problem: Problem, plan: Plan | None) -> Iterator[Folder]:
     order = {case.name: index for index, case in enumerate(problem.cases)}
     for name in sorted(by_folder, key=lambda name: order[by_folder[name][0].name]):
         yield _tried(problem, plan, name, groups[name], tuple(by_folder[name]))
+
+
+def _plain_groups(problem: Problem) -> Iterator[Folder]:
+    """Of a format that no test is written into. A new test is taken to be like the group's largest."""
+    for group in problem.secret.groups():
+        if cases := tuple(own_cases(group)):
+            like = max(cases, key=lambda case: (case.max_score != 0, case.input.size))
+            name = f"{folder_of(like.name) or 'secret'}/{_PROBE}"
+            pattern = replace(like, name=name, answer=EMPTY, hint="", description="")
+            is_worthless = not costs_points(problem, {like.name})
+            yield Folder(group.name, group.name, cases, (pattern,), is_worthless=is_worthless)
 
 
 def _tried(problem: Problem, plan: Plan | None, name: str, group: str, cases: tuple[Case, ...]) -> Folder:

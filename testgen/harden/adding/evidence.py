@@ -11,8 +11,8 @@ from operator import attrgetter
 
 from judge.authoring import Case
 from judge.base.blob import Blob
-from testgen.harden.examples import ExampleRuns
-from testgen.harden.folders import Folder
+from testgen.harden.adding.examples import ExampleRuns
+from testgen.harden.adding.folders import Folder
 from testgen.setter_programs import SetterPrograms
 
 _TESTS_COMPARED = 8

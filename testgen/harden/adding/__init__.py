@@ -1,0 +1,1 @@
+"""Places new tests in groups, and writes them into the plan."""
