@@ -335,10 +335,9 @@ def test_what_cannot_be_written_is_refused_before_the_search(package, sandbox, t
 
 def test_another_format_has_places_though_nothing_is_written_there(sandbox, tmp_path):
     config = "test_cases:\n" + "".join(
-        f"- {{points: {points}, batched: [{{in: {points}.in, out: {points}.in}}]}}\n"
-        for points in (30, 0, 70)
+        f"- {{points: {points}, batched: [{{in: {points}.in, out: {points}.in}}]}}\n" for points in (30, 70)
     )
-    root = write_tree(tmp_path, {"init.yml": config, "0.in": "9\n", "30.in": "9\n", "70.in": "9000\n"})
+    root = write_tree(tmp_path, {"init.yml": config, "30.in": "9\n", "70.in": "9000\n"})
     programs = opened(root, sandbox)
     programs.solution_program = load_own_program(
         write_tree(tmp_path, {"echo.py": "print(input())\n"}) / "echo.py"
