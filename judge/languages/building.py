@@ -55,7 +55,7 @@ def syntax_errors(program: Program, sandbox: Sandbox, limits: Limits = COMPILE_L
     toolchain = find_toolchain(program.language)
     layout = lay_out(program, toolchain.language)
     flags = (*toolchain.language.flags, *program.flags)
-    command, _ = _compile_command(toolchain, layout, flags, limits, sandbox, ("-fsyntax-only", "-w"))
+    command, _ = _compile_command(toolchain, layout, flags, limits, sandbox, ("-fsyntax-only",))
     # Of stderr, the sandbox keeps only a little.
     command = replace(command, argv=("/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *command.argv))
     run, log = despite_accidents(lambda _: run_compiler(command, sandbox), sandbox)

@@ -1,6 +1,5 @@
 """A measurement as text, and the tests that it offers as files."""
 
-import json
 import math
 import textwrap
 from collections import Counter
@@ -9,12 +8,11 @@ from pathlib import Path
 
 from judge.authoring import Case
 from judge.base.text import count_of, one_line, printable, table
+from testgen.harden.plan_text import plan_line
 from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
 from testgen.mutate.mutants import ONE_TOO_SMALL
 from testgen.search.show import excerpt, save_case
-
-_PLAN_LINE_BYTES = 1000
 
 
 def render(strength: Strength) -> str:
@@ -80,15 +78,8 @@ def _survivors(strength: Strength) -> Iterator[str]:
 
 
 def _plan_line(name: str, case: Case) -> str:
-    text = case.input.read(_PLAN_LINE_BYTES).decode("utf-8", "replace")
-    if text.encode() != case.input.read(_PLAN_LINE_BYTES + 1):
-        return ""
-    # YAML does not join the surrogate pairs of JSON, but has an escape of its own.
-    quoted = "".join(
-        f"\\U{ord(letter):08x}" if ord(letter) > 0xFFFF else json.dumps(letter)[1:-1] for letter in text
-    )
-    exact = "" if text.endswith("\n") else ", exact: true"
-    return f'\n  for the plan: secret/{name}: {{input: "{quoted}"{exact}}}'
+    line = plan_line(f"secret/{name}", case.input)
+    return f"\n  for the plan: {line}" if line else ""
 
 
 def _summary(strength: Strength) -> str:

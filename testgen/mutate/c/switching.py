@@ -37,6 +37,7 @@ __attribute__((constructor(101))) static void judgebox_choose(void) {
 # The chooser comes after these, where it does not keep the precompiled header from being used.
 _OPENING = re.compile(rb"(?:\s|//[^\n\\]*\n|/\*(?s:.*?)\*/|#[ \t]*include[ \t]*<[^>\n]*>)*+")
 _PLACE = r"judgebox-mutant-(\d+)"
+_MENTION = re.compile(rf"{_PLACE}:[\d:]++(?! warning:)")
 _ERROR = re.compile(rf"(?m)^{_PLACE}:\d+:(?:\d+:)? (?:fatal )?error: (.*)")
 # The copies of a body must agree on the type that `auto` stands for. A mutant alone need not.
 _OF_SHARING = re.compile(r"deduc(?:tion for auto|ed as)")
@@ -93,7 +94,7 @@ def switched(source: ParsedSource, mutants: Mapping[int, tuple[Node, tuple[Edit,
 
 
 def blame(log: str) -> Blame:
-    mentioned = set(map(int, re.findall(_PLACE, log))) - {0}
+    mentioned = set(map(int, _MENTION.findall(log))) - {0}
     errors = [(int(number), message) for number, message in _ERROR.findall(log)]
     excused = {number for number, message in errors if _OF_SHARING.search(message)}
     broken = {number for number, _ in errors} - excused

@@ -187,6 +187,7 @@ def test_an_error_elsewhere_only_casts_suspicion():
         "judgebox-mutant-1:5:3: error: no match for 'operator-'\n"
         "judgebox-mutant-2:7:9:   required from here\n/usr/include/a.h:1:2: error: no member\n"
         "judgebox-mutant-3:5:3: error: inconsistent deduction for auto return type\n"
+        "judgebox-mutant-4: In function 'f':\njudgebox-mutant-4:2:1: warning: division by zero\n"
         "judgebox-mutant-3:5:9: error: no matching function\n"
     )
     assert blame(log) == ({1}, {2, 3})

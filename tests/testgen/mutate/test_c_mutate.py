@@ -42,7 +42,7 @@ template <class T> T operator+(T a, T b) { return T{a.value + b.value}; }
 auto wrapped(int value) { return Number{value}.value % 100L; }
 int first = wrapped(next());  // pragma: no mutate
 int main() {
-    Number sum{}, step{first};
+    Number sum{}, step{first}; unsigned spare[] = {0};
     int times = next();
 #ifndef ONLINE_JUDGE
     times = 0;
@@ -91,14 +91,14 @@ def test_shared_program_gives_the_fates_of_separate_builds(tmp_path, sandbox):
     passes = [timed_tests.passes_cheap_tests(each.shared) for each in shared]
     assert passes == [timed_tests.run(each, patient=True).fate is Fate.EQUIVALENT for each in shared]
     assert set(passes) == {True, False} and not notices
-    assert {each.name.split(":")[1] for each in shared} == {"5", "6", "14", "17"}
+    assert {each.name.split(":")[1] for each in shared} == {"5", "6", "9", "14", "17"}
     assert len({each.shared.folder for each in shared}) == 1
 
     # One that changes what `auto` stands for cannot share, but counts; one that does not compile does not.
     by_source = {each.program.files["tricky.cpp"].decode(): each for each in subjects}
     assert by_source[TRICKY.replace(" % 100L", "")].shared is None
     broken = TRICKY.replace("sum + step", "sum - step")
-    assert broken not in by_source
+    assert broken not in by_source and TRICKY.replace("{0}", "{-1}") not in by_source
     with pytest.raises(CompileError):
         timed_tests.tested(replace(subjects[0].program, files={"tricky.cpp": broken.encode()}))
 
