@@ -2,8 +2,8 @@
 
 import difflib
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,11 +15,11 @@ from judge.base.console import Progress, no_progress
 from judge.base.decoding import decode
 from judge.base.documents import read_bounded
 from judge.base.errors import InputError
-from judge.base.text import printable
-from testgen.build import Build, build_package, earlier_copy
+from judge.base.text import count_of, one_line, printable
+from testgen.build import Build, Changes, build_package, earlier_copy
 from testgen.build.draft import Edit
-from testgen.build.files import fingerprint
-from testgen.build.record import read_record
+from testgen.build.files import KEPT_FOLDER, fingerprint
+from testgen.build.record import RECORD_FILE, read_record
 from testgen.errors import BuildError
 from testgen.harden.adding.entries import entry_for
 from testgen.harden.adding.examples import broken_expectations
@@ -121,7 +121,7 @@ def apply(
     """In place, or into `out`. The build keeps the seed of the last one."""
     root = _package_of(change.predicted)
     _check_destination(root, out)
-    return build_package(
+    build = build_package(
         root,
         sandbox,
         seed=read_record(root).seed,
@@ -132,6 +132,21 @@ def apply(
         edits=change.edits,
         check=partial(_check_as_predicted, change, encoding),
     )
+    return replace(build, notices=(*build.notices, *_side_effects(change, build.changes, in_place=not out)))
+
+
+def _side_effects(change: Change, changes: Changes, *, in_place: bool) -> Iterator[str]:
+    """Of a package that no longer matched its plan, or an `out` that held an earlier result."""
+    ours = {RECORD_FILE, *(edit.name for edit in change.edits)}
+    ours |= {f"data/{name}.{extension}" for name in change.added for extension in ("in", "ans", "yaml")}
+    others = [name for name in changes.written if name not in ours and in_place]
+    for verb, names in (
+        ("rewrote", others),
+        ("removed", changes.removed),
+        (f"set aside in {KEPT_FOLDER}/", changes.kept),
+    ):
+        if names:
+            yield one_line(f"the build also {verb} {count_of(len(names), 'file')}, such as {names[0]}")
 
 
 def _package_of(problem: Problem) -> Path:

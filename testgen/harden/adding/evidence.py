@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from operator import attrgetter
 
 from judge.authoring import Case
 from judge.base.blob import Blob
@@ -16,6 +15,8 @@ from testgen.harden.adding.folders import Folder
 from testgen.setter_programs import SetterPrograms
 
 _TESTS_COMPARED = 8
+_FAR = 2
+"""Tests that reach the same limits differ in size by less than this factor."""
 _BYTES_READ = 1 << 16
 _NUMBER = re.compile(rb"(?<![\w.])-?\d{1,100}")
 
@@ -25,24 +26,45 @@ class Evidence:
         self._programs = programs
         self._folders = [folder for folder in folders if not folder.is_worthless]
         self._runs = ExampleRuns(programs)
-        self._wider: dict[str, Folder | None] = {}
+        self._alike: dict[str, list[Folder]] = {}
 
-    def wider_than(self, folder: Folder) -> Folder | None:
-        """Another group that seems to allow more, though the validators do not tell the two apart."""
+    def doubts(self, folder: Folder, case: Case) -> tuple[str, ...] | None:
+        """The notices with which a valid test may go into the folder. None if it may not."""
         if self._programs.problem.pass_fail:
-            return None
-        if folder.name not in self._wider:
-            alike = [
-                other
-                for other in self._folders
-                if other.group == folder.group
-                or not (self._rejects(folder, other) or self._rejects(other, folder))
-            ]
-            widest = self._widest(alike)
-            self._wider[folder.name] = None if widest.group == folder.group else widest
-        return self._wider[folder.name]
+            return ()
+        if folder.name not in self._alike:
+            self._alike[folder.name] = [each for each in self._folders if self._passes_for(folder, each)]
+        alike = self._alike[folder.name]
+        others = [each.group for each in alike if each.group != folder.group]
+        if not others:
+            return ()
+        plan = self._programs.plan
+        stated = [each for each in alike if plan and plan.stress_like in {old.name for old in each.cases}]
+        widest = (stated[0] if stated else _widest(alike)).group
+        if widest != folder.group:
+            notice = (
+                f"no validator tells {folder.group} from {widest}; the new tests in {folder.group} "
+                "are no larger than its others, but check that they keep to its other limits"
+            )
+            return (notice,) if self._fits(folder, case) else None
+        notice = (
+            f"no validator tells {widest} from {others[0]}, and {widest} is taken to have the widest limits; "
+            "if it has not, name a test of the widest group in the plan's `stress_like`"
+        )
+        return () if stated else (notice,)
 
-    def fits(self, folder: Folder, case: Case) -> bool:
+    def _passes_for(self, folder: Folder, other: Folder) -> bool:
+        """Whether the validators would let the other's tests into this folder, and that proves nothing.
+
+        It is as it should be if the other is a special case: it has a rule of its own, and no larger tests.
+        """
+        if other.group == folder.group:
+            return True
+        if self._rejects(folder, other):
+            return False
+        return _size(other) > _FAR * _size(folder) or not self._rejects(other, folder)
+
+    def _fits(self, folder: Folder, case: Case) -> bool:
         """Whether the test stays within what the folder's tests reach, and partial solutions pass it."""
         return _Extent.of([each.input for each in folder.cases]).covers(_Extent.of([case.input])) and not any(
             not self._runs.passes(example, [case])
@@ -62,18 +84,21 @@ class Evidence:
             for case in largest
         )
 
-    def _widest(self, folders: Sequence[Folder]) -> Folder:
-        """That of `stress_like`; or else the last, unless its tests are far smaller than another's."""
-        plan = self._programs.plan
-        for folder in folders:
-            if plan and any(case.name == plan.stress_like for case in folder.cases):
-                return folder
-        extents = [_Extent.of([case.input for case in folder.cases]) for folder in folders]
-        for measure in (attrgetter("size"), attrgetter("highest")):
-            most = max(map(measure, extents))
-            kept = [pair for pair in zip(folders, extents, strict=True) if 2 * measure(pair[1]) >= most]
-            folders, extents = [folder for folder, _ in kept], [extent for _, extent in kept]
-        return folders[-1]
+
+def _widest(folders: Sequence[Folder]) -> Folder:
+    """The last, unless its tests or their numbers are far smaller than another's."""
+    for measure in (_size, _highest):
+        values = [measure(folder) for folder in folders]
+        folders = [each for each, value in zip(folders, values, strict=True) if _FAR * value >= max(values)]
+    return folders[-1]
+
+
+def _size(folder: Folder) -> int:
+    return max(case.input.size for case in folder.cases)
+
+
+def _highest(folder: Folder) -> int:
+    return _Extent.of([case.input for case in folder.cases]).highest
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Placed:
 
 
 def place(programs: SetterPrograms, test: NewTest) -> Iterator[Placed]:
-    """The earliest first. None if the problem has this input already."""
+    """The earliest first. There are none if the problem has this input already."""
     folders, evidence = _survey(programs)
     content = _as_judged(test.case.input)
     digest = content.digest()
@@ -50,15 +50,8 @@ def place(programs: SetterPrograms, test: NewTest) -> Iterator[Placed]:
             case = programs.answer(replace(cases[0], requires=()))
         except BuildError:  # With this group's arguments or output limit.
             continue
-        wider = evidence.wider_than(folder)
-        if wider is None:
-            yield Placed(test, case.name, case, folder.settings)
-        elif evidence.fits(folder, case):
-            notice = (
-                f"no validator tells {folder.group} from {wider.group}; the new tests in {folder.group} "
-                "are no larger than its others, but check that they keep to its other limits"
-            )
-            yield Placed(test, case.name, case, folder.settings, (notice,))
+        if (notices := evidence.doubts(folder, case)) is not None:
+            yield Placed(test, case.name, case, folder.settings, notices)
 
 
 def closed_groups(programs: SetterPrograms) -> list[str]:

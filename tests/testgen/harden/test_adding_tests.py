@@ -117,7 +117,7 @@ def test_a_group_that_no_validator_limits_takes_only_what_its_tests_reach(packag
     programs = package({**changes, "submissions/wrong_answer/three.py": partial})
     small, wide = places(programs, "1 2 3\n")
     assert "no validator tells secret/a from secret/b" in small.notices[0]
-    assert not wide.notices
+    assert "secret/b is taken to have the widest limits" in wide.notices[0]
     for text in ("10 20 030\n", "1 2 31\n", "11 2 3\n", "1 -2 3\n", "1 2\n"):
         assert groups(programs, text) == ["b"]
 
@@ -128,6 +128,17 @@ def test_the_widest_group_need_not_be_the_last(package):
         {PLAN_FILE: swapped, VALIDATOR: None, A: None, A.replace("/a/", "/c/"): "max_score: 20\n"}
     )
     assert groups(programs, LONG) == ["b"]
+    write_tree(programs.problem.root, {PLAN_FILE: swapped + "stress_like: secret/c/1\n"})
+    (stated,) = places(opened(programs.problem.root, programs.sandbox), "7 " * 999 + "7\n")
+    assert (stated.name[:9], stated.notices) == ("secret/c/", ())
+
+
+def test_a_rule_of_the_large_group_does_not_make_the_small_one_wide(package):
+    odd = "import sys\nsys.exit(42 if len(sys.argv) == 1 or len(input().split()) % 2 == 0 else 'odd')\n"
+    programs = package(
+        {VALIDATOR: odd, A: "max_score: 20\n", B: "max_score: 80\ninput_validator_args: [even]\n"}
+    )
+    assert groups(programs, "7 " + LONG) == ["b"]
 
 
 def test_an_included_test_must_be_valid_and_counts_in_each_group(package):
@@ -302,6 +313,46 @@ def test_a_plan_edited_during_the_build_is_not_overwritten(package, sandbox):
     assert plan.read_text() == PLAN + "# new\n"
 
 
+def test_other_files_that_the_build_changes_get_a_notice(package, sandbox):
+    programs = package()
+    assert apply(prepare(programs, places(programs, "1 2\n")[:1]), sandbox).notices == ()
+    plan = programs.problem.root / PLAN_FILE
+    plan.write_text(plan.read_text().replace("n=400", "n=401"))
+    programs = opened(programs.problem.root, sandbox)
+    assert apply(prepare(programs, places(programs, "1 3\n")[:1]), sandbox).notices == (
+        "the build also rewrote 2 files, such as data/secret/b/1.ans",
+    )
+
+
+def test_a_binary_input_and_a_plan_that_is_a_link(package, sandbox):
+    solution = "import sys\nprint(len(sys.stdin.buffer.read()))\n"
+    root = package({VALIDATOR: None, "submissions/accepted/fast.py": solution}).problem.root
+    (root / PLAN_FILE).rename(root / "generators/real.yaml")
+    (root / PLAN_FILE).symlink_to("real.yaml")
+    programs = opened(root, sandbox)
+    placed = next(place(programs, NewTest(programs.case_for(Blob(b"\xff\0\r\n\xfe")))))
+    apply(prepare(programs, [placed]), sandbox)
+    assert (root / f"data/{placed.name}.ans").read_text() == "5\n"
+    assert (root / PLAN_FILE).is_symlink()
+    assert f"{placed.name}: {{copy: " in (root / PLAN_FILE).read_text()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"data/secret/a/1.yaml": "judgebox: {points: 20}\n"}, "no points are left"),
+        ({A: f"max_score: 20\n{SUM}judgebox: {{points: 20}}\n"}, "over the maximum of 20"),
+        ({"data/secret/a/1.files/note": "x\n"}, "each of its tests has files"),
+    ],
+)
+def test_a_group_that_cannot_take_a_test_says_why(package, changes, cause):
+    programs = package({**HAND_MADE, A: f"max_score: 20\n{SUM}", **changes})
+    (notice,) = closed_groups(programs)
+    assert notice.startswith("secret/a cannot take a new test: ")
+    assert cause in notice
+    assert groups(programs, "0\n") == ["b"]
+
+
 def test_a_zip_is_hardened_into_another_folder(package, sandbox, tmp_path):
     root = package().problem.root
     programs = opened(shutil.make_archive(tmp_path / "zipped", "zip", root), sandbox)
@@ -343,7 +394,7 @@ def test_another_format_has_places_though_nothing_is_written_there(sandbox, tmp_
         write_tree(tmp_path, {"echo.py": "print(input())\n"}) / "echo.py"
     )
     small, wide = places(programs, "5\n")
-    assert (small.case.answer.read(), len(small.notices), wide.notices) == (b"5\n", 1, ())
+    assert (small.case.answer.read(), small.name[:7], wide.name[:7]) == (b"5\n", "batch1/", "batch2/")
     assert len(places(programs, "50\n")) == 1
     with pytest.raises(InputError, match="`testgen import`"):
         prepare(programs, [small])
