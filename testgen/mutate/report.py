@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.authoring import Case
 from judge.base.text import count_of, one_line, printable, table
-from testgen.harden.plan_text import plan_line
+from testgen.harden.adding.plan_text import plan_line
 from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
 from testgen.mutate.mutants import ONE_TOO_SMALL
