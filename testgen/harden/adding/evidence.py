@@ -54,15 +54,16 @@ class Evidence:
         return () if stated else (notice,)
 
     def _passes_for(self, folder: Folder, other: Folder) -> bool:
-        """Whether the validators would let the other's tests into this folder, and that proves nothing.
-
-        It is as it should be if the other is a special case: it has a rule of its own, and no larger tests.
-        """
+        """Whether the validators let the other's tests into this folder, for want of a rule."""
         if other.group == folder.group:
             return True
         if self._rejects(folder, other):
             return False
-        return _size(other) > _FAR * _size(folder) or not self._rejects(other, folder)
+        if not self._rejects(other, folder):
+            return True
+        # The other is a special case of this one, unless this one has no rule at all and far smaller tests.
+        is_smaller = _FAR * _size(folder) < _size(other)
+        return is_smaller and not any(self._rejects(folder, each) for each in self._folders)
 
     def _fits(self, folder: Folder, case: Case) -> bool:
         """Whether the test stays within what the folder's tests reach, and partial solutions pass it."""

@@ -141,6 +141,12 @@ def test_a_rule_of_the_large_group_does_not_make_the_small_one_wide(package):
     assert groups(programs, "7 " + LONG) == ["b"]
 
 
+def test_a_group_with_limits_of_its_own_is_trusted_though_a_special_case_has_larger_tests(sandbox):
+    programs = opened("csp202406c", sandbox)
+    first = next(place(programs, NewTest(programs.case_for(Blob(b"2 10\nwws 1\nwwwssw 1\n")))))
+    assert (first.name, first.notices) == ("secret/group2/hardened-b8ef304d", ())
+
+
 def test_an_included_test_must_be_valid_and_counts_in_each_group(package):
     plan = PLAN.replace("gen.py n=400", '{input: "5"}').replace("10 20 30", "1 2")
     programs = package(
