@@ -105,6 +105,7 @@ class Exposer:
         search = slowest_inputs(
             self.inputs,
             {name: programs[target] for name, target in targets.items()},
+            before_ms={name: target.cpu_ms for name, target in targets.items()},
             seed=self.seed,
             seconds=seconds,
             jobs=self.jobs,

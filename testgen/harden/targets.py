@@ -34,6 +34,8 @@ class Target:
     """By ordinary runs."""
     diff: str | None = None
     """Of a mutant."""
+    cpu_ms: float = 0
+    """On the test where it is slowest."""
 
 
 @dataclass
@@ -86,7 +88,8 @@ def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, pr
                 result.failing[name] = loss
         else:
             tested = under_test(programs, program)
-            result.passing[Target(name, role, partial(clear_failure, tested))] = tested
+            cpu_ms = max(each.cpu_ms for each in report.cases)
+            result.passing[Target(name, role, partial(clear_failure, tested), cpu_ms=cpu_ms)] = tested
     return result
 
 

@@ -19,7 +19,7 @@ SHRINK_SECONDS = 5
 """For one input."""
 
 
-class Trial(Protocol):
+class ProgramTrial(Protocol):
     """One program, ready to be run many times."""
 
     @property
@@ -32,7 +32,7 @@ class Trial(Protocol):
         """By ordinary runs."""
 
 
-OpenTrial = Callable[[], AbstractContextManager[Trial]]
+OpenTrial = Callable[[], AbstractContextManager[ProgramTrial]]
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class SharedSearch:
                 advance(f"{failure.case.input.size} bytes to {small.case.input.size}")
                 yield small
 
-    def _screen(self, trial: Trial, case: Case) -> Failure | None:
+    def _screen(self, trial: ProgramTrial, case: Case) -> Failure | None:
         admitted = self.admit(case, True)
         return trial.screen(admitted) if admitted else None
 
