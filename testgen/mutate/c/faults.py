@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from testgen.mutate.c.source import Edit, ParsedSource, ancestors, walk, words
+from testgen.mutate.c.source import ParsedSource, Splice, ancestors, walk, words
 from testgen.mutate.mutants import ONE_TOO_SMALL
 
 _COMPARISONS = {
@@ -71,7 +71,7 @@ _FUNCTIONS = ("function_definition", "lambda_expression")
 
 class CFault(NamedTuple):
     kind: str
-    edits: tuple[Edit, ...]
+    edits: tuple[Splice, ...]
     """The first is the fault; any others follow from it."""
 
 
@@ -105,7 +105,7 @@ def _spared_by(source: ParsedSource, node: Node) -> Iterable[Node]:
 
 
 def _fault(kind: str, node: Node, text: bytes) -> CFault:
-    return CFault(kind, (Edit(node.start_byte, node.end_byte, text),))
+    return CFault(kind, (Splice(node.start_byte, node.end_byte, text),))
 
 
 def _as_operand(source: ParsedSource, node: Node) -> bytes:
@@ -282,8 +282,8 @@ def _elements(source: ParsedSource, items: list[Node]) -> Iterator[CFault]:
         return
     for item, following in pairwise(items):
         swap = (
-            Edit(item.start_byte, item.end_byte, source.of(following)),
-            Edit(following.start_byte, following.end_byte, source.of(item)),
+            Splice(item.start_byte, item.end_byte, source.of(following)),
+            Splice(following.start_byte, following.end_byte, source.of(item)),
         )
         yield CFault("elements swapped", swap)
     for item in items:
@@ -304,7 +304,7 @@ def _call(source: ParsedSource, node: Node) -> Iterator[CFault]:
     if name in _TUPLE_MAKERS:
         yield from _elements(source, arguments)
     elif name in _SORTS and len(arguments) == 3:
-        yield CFault("argument dropped", (Edit(arguments[1].end_byte, arguments[2].end_byte, b""),))
+        yield CFault("argument dropped", (Splice(arguments[1].end_byte, arguments[2].end_byte, b""),))
     elif name == b"memset" and len(arguments) == 3 and _is_far_from_zero(source, arguments[1]):
         yield _fault("wrong starting value", arguments[1], b"0")
     is_used = node.parent is not None and node.parent.type != "expression_statement"

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from judge.base.errors import InputError
 from testgen.mutate.c.faults import CFault, faults_in
 from testgen.mutate.c.narrowing import narrowings
-from testgen.mutate.c.source import Edit, ParsedSource, edited, words
+from testgen.mutate.c.source import ParsedSource, Splice, edited, words
 from testgen.mutate.mutants import PRAGMA, diff_of
 
 MAX_FAULTS = 3000
@@ -17,7 +17,7 @@ MAX_FAULTS = 3000
 class CMutant:
     line: int
     kind: str
-    edits: tuple[Edit, ...]
+    edits: tuple[Splice, ...]
     source: bytes
     diff: str
 

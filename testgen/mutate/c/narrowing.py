@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from testgen.mutate.c.faults import CFault
-from testgen.mutate.c.source import Edit, ParsedSource, ancestors, declared_name, walk, words
+from testgen.mutate.c.source import ParsedSource, Splice, ancestors, declared_name, walk, words
 
 _WIDE = rb"(?:(?:un)?signed\s+)?long(?:\s+long)?(?:\s+unsigned)?(?:\s+int)?|(?:std::)?u?int(?:_fast)?64_t"
 _WIDE_NUMBER = re.compile(rb"([-+]?(?:0[xX][\da-fA-F]+|\d+))([uU]?)[lL]{1,2}([uU]?)")
@@ -22,7 +22,7 @@ _DECLARATIONS = ("declaration", "field_declaration", "parameter_declaration", "f
 class _Conversion(NamedTuple):
     """A `%lld` of a call, and its argument."""
 
-    length: Edit
+    length: Splice
     """Takes the `ll` out."""
     argument: Node
     is_read: bool
@@ -60,7 +60,9 @@ def _aliases(source: ParsedSource) -> dict[bytes, tuple[int, int]]:
     return aliases
 
 
-def _sites(source: ParsedSource, aliases: dict[bytes, tuple[int, int]]) -> Iterator[tuple[Edit, Node | None]]:
+def _sites(
+    source: ParsedSource, aliases: dict[bytes, tuple[int, int]]
+) -> Iterator[tuple[Splice, Node | None]]:
     """Each with the declaration whose type it is a part of."""
     # After `#define int long long`, most uses of `int` were never meant to be wide.
     names = aliases.keys() - {b"int"}
@@ -70,19 +72,19 @@ def _sites(source: ParsedSource, aliases: dict[bytes, tuple[int, int]]) -> Itera
     for node in (*source.nodes, *(node for block in blocks if block for node in walk(block))):
         text = source.of(node)
         if node.type == "number_literal" and (number := _WIDE_NUMBER.fullmatch(text)):
-            yield Edit(node.start_byte, node.end_byte, b"".join(number.groups())), None
+            yield Splice(node.start_byte, node.end_byte, b"".join(number.groups())), None
         is_wide = node.type in _TYPES and (text in names or re.fullmatch(_WIDE, text))
         if is_wide and node.end_byte != done and not _is_name_of_alias(node):
             done = node.end_byte  # `int64_t` is a node inside `std::int64_t`.
             meaning = source.text[slice(*aliases[text])] if text in names else text
             narrow = b"unsigned" if _is_unsigned(meaning) else signed
-            yield Edit(node.start_byte, node.end_byte, narrow), _declaration_of(node)
+            yield Splice(node.start_byte, node.end_byte, narrow), _declaration_of(node)
     for macro in source.macros:
         if macro.name in aliases:
             body = source.body_of(macro)
             start = source.text.index(body[:1], macro.start)
             narrow = b"int" if macro.name == b"int" else signed
-            yield Edit(start, start + len(body), b"unsigned" if _is_unsigned(body) else narrow), None
+            yield Splice(start, start + len(body), b"unsigned" if _is_unsigned(body) else narrow), None
 
 
 def _is_unsigned(wide_type: bytes) -> bool:
@@ -126,12 +128,12 @@ def _conversions(source: ParsedSource) -> Iterator[_Conversion]:
                 next(rest, None)  # the width
             argument = None if found[0] == b"%%" or (found[1] and is_read) else next(rest, None)
             if argument and found[2] and found[3] in b"diuxXo":
-                yield _Conversion(Edit(*found.span(2), b""), argument, is_read)
+                yield _Conversion(Splice(*found.span(2), b""), argument, is_read)
 
 
 def _adapted(
-    source: ParsedSource, conversions: list[_Conversion], edit: Edit, declarations: list[Node]
-) -> Iterator[Edit]:
+    source: ParsedSource, conversions: list[_Conversion], edit: Splice, declarations: list[Node]
+) -> Iterator[Splice]:
     for length, argument, is_read in conversions:
         text = source.of(argument)
         used = words(re.sub(rb"\[.*?\]", b"", text) if is_read else text)
@@ -145,8 +147,8 @@ def _adapted(
             yield length
         elif not is_read and (is_changed or argument.start_byte <= edit.start < argument.end_byte):
             # A sum is wide whichever of its parts are, so it suits the format as it stands.
-            yield Edit(argument.start_byte, argument.start_byte, b"0LL + (")
-            yield Edit(argument.end_byte, argument.end_byte, b")")
+            yield Splice(argument.start_byte, argument.start_byte, b"0LL + (")
+            yield Splice(argument.end_byte, argument.end_byte, b")")
 
 
 def _is_visible(declaration: Node, place: Node) -> bool:

@@ -27,7 +27,7 @@ _NAMES = ("identifier", "field_identifier", "type_identifier")
 _CALLED_UNSEEN = (b"main", b"begin", b"end")
 
 
-class Edit(NamedTuple):
+class Splice(NamedTuple):
     start: int
     end: int
     text: bytes
@@ -41,7 +41,7 @@ class Macro(NamedTuple):
     """Where its body lies."""
 
 
-def edited(text: bytes, edits: Iterable[Edit]) -> bytes:
+def edited(text: bytes, edits: Iterable[Splice]) -> bytes:
     parts, done = [], 0
     for edit in sorted(edits):
         parts += [text[done : edit.start], edit.text]
@@ -62,7 +62,7 @@ def with_branches_marked(text: bytes, mark: bytes) -> bytes:
     """With `#error MARK-N;` at the top (N is 0) and in each branch of an #if, to learn which are taken."""
     branches = (each for each in _DIRECTIVE.finditer(_bare(text)) if each[1] in (*_OPENS, *_CONTINUES))
     marks = [
-        Edit(each.end(), each.end(), b"\n#error %b-%d;" % (mark, number))
+        Splice(each.end(), each.end(), b"\n#error %b-%d;" % (mark, number))
         for number, each in enumerate(branches, start=1)
     ]
     return b"#error %b-0;\n" % mark + edited(text, marks)
@@ -153,17 +153,17 @@ class ParsedSource:
             if not each.has_parameters and _SPECIFIERS.fullmatch(self.body_of(each))
         }
         text = re.sub(rb"[\x80-\xff]", b"_", _without_comments(self.text))
-        edits: list[Edit] = []
+        edits: list[Splice] = []
         for token in tokens(text):
             name, start, end = token[0], token.start(), token.end()
             if edits and start < edits[-1].end:
                 continue
             if name in specifiers or (name in loops and not loops[name].has_parameters):
-                edits.append(Edit(start, end, b" " * len(name)))
+                edits.append(Splice(start, end, b" " * len(name)))
             elif name in loops and len(name) > 1:
-                edits.append(Edit(start, end, b"if".ljust(len(name))))
+                edits.append(Splice(start, end, b"if".ljust(len(name))))
             elif name in loops and (call := re.compile(rb"\((?:[^()]|\([^()]*\))*\)").match(text, end)):
-                edits.append(Edit(start, call.end(), b" " * (call.end() - start)))
+                edits.append(Splice(start, call.end(), b" " * (call.end() - start)))
         return edited(text, edits)
 
     def _find_unused(self, elsewhere: bytes) -> set[Node | Macro]:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from testgen.mutate.c.source import Edit, ParsedSource, ancestors, declared_name, edited, walk, words
+from testgen.mutate.c.source import ParsedSource, Splice, ancestors, declared_name, edited, walk, words
 
 VARIABLE = "JUDGEBOX_MUTANT"
 
@@ -69,27 +69,27 @@ def switchable_bodies(source: ParsedSource) -> list[Node]:
     return bodies
 
 
-def body_around(bodies: list[Node], edits: tuple[Edit, ...]) -> Node | None:
+def body_around(bodies: list[Node], edits: tuple[Splice, ...]) -> Node | None:
     start, end = min(edit.start for edit in edits), max(edit.end for edit in edits)
     return next((body for body in bodies if body.start_byte < start and end < body.end_byte), None)
 
 
-def switched(source: ParsedSource, mutants: Mapping[int, tuple[Node, tuple[Edit, ...]]]) -> bytes:
+def switched(source: ParsedSource, mutants: Mapping[int, tuple[Node, tuple[Splice, ...]]]) -> bytes:
     """`mutants` has each one's body and edits, by its number. Number 0 chooses the source as it is."""
     cases: defaultdict[Node, list[bytes]] = defaultdict(list)
     for number, (body, edits) in mutants.items():
         offset = body.start_byte
         copy = edited(
-            source.of(body), (Edit(start - offset, end - offset, text) for start, end, text in edits)
+            source.of(body), (Splice(start - offset, end - offset, text) for start, end, text in edits)
         )
         cases[body].append(_case(source, body, b"case %d" % number, number, copy))
     opening = _OPENING.match(source.text)
     assert opening
-    changes = [Edit(opening.end(), opening.end(), _CHOOSER + _line(source, opening.end(), 0))]
+    changes = [Splice(opening.end(), opening.end(), _CHOOSER + _line(source, opening.end(), 0))]
     for body, copies in cases.items():
         unchanged = _case(source, body, b"default", 0, source.of(body))
         switch = b"{ switch (judgebox_mutant) {%b%b} }" % (unchanged, b"".join(copies))
-        changes.append(Edit(body.start_byte, body.end_byte, switch + _line(source, body.end_byte, 0)))
+        changes.append(Splice(body.start_byte, body.end_byte, switch + _line(source, body.end_byte, 0)))
     return edited(source.text, changes)
 
 
