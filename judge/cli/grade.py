@@ -11,14 +11,13 @@ from pathlib import Path
 
 from judge.base.console import print_notices, tell
 from judge.base.errors import ExitStatus, InputError
-from judge.cli.options import add_jobs_option, add_judging_options, overrides_from
+from judge.cli.contest_options import with_judging_options
+from judge.cli.options import add_jobs_option, add_judging_options
 from judge.contest.adjustments import apply_adjustments
 from judge.contest.definition import Contest, open_contest, problem_notices
-from judge.contest.file_io import assign_file_io
 from judge.contest.gradebook import make_gradebook
 from judge.contest.headings import KINDS
 from judge.contest.matching import Matcher
-from judge.contest.names import ProblemNames
 from judge.contest.policy import Counted, read_penalty
 from judge.contest.saving import save_snapshot
 from judge.contest.schedule import Schedule
@@ -142,19 +141,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _with_options(contest: Contest, args: argparse.Namespace) -> Contest:
     """An option goes before what a contest file says."""
-    aliases = [*contest.aliases, *args.aliases]
-    served = [id for id in contest.ids if contest.overrides_of(id).file_io]
-    names = ProblemNames(contest.ids, aliases)
-    problems, file_io = assign_file_io(args.file_ios or (), contest.problems, names, served)
+    contest = with_judging_options(replace(contest, aliases=[*contest.aliases, *args.aliases]), args)
     policy = contest.policy
     if args.attempts:
         policy = replace(policy, attempts=Counted(args.attempts))
     if args.late_penalty is not None:
         policy = replace(policy, late_penalty=read_penalty(args.late_penalty))
     given = {name: value for name in _PLAIN_SETTINGS if (value := getattr(args, name))}
-    overrides = {id: overrides_from(args, contest.overrides_of(id)) for id in contest.ids}
-    overrides |= {id: replace(overrides[id], file_io=files) for id, files in file_io.items()}
-    return replace(contest, problems=problems, overrides=overrides, aliases=aliases, policy=policy, **given)
+    return replace(contest, policy=policy, **given)
 
 
 def _grade(contest: Contest, cohort: Cohort, args: argparse.Namespace, hidden: Sequence[Path]) -> int:

@@ -38,6 +38,7 @@ class _Entry(NamedTuple):
     overrides: Overrides
     points: Fraction | None
     aliases: list[str]
+    has_title: bool
 
 
 class ListedProblem(NamedTuple):
@@ -107,6 +108,9 @@ class _Reader:
             marks_column=str(top["marks_column"]) if "marks_column" in top else None,
             show_secret=top.get("show_secret", False),
             notices=notices,
+            start=datetime.fromisoformat(top["start"]) if "start" in top else None,
+            end=datetime.fromisoformat(top["end"]) if "end" in top else None,
+            titles={entry.problem.id: entry.problem.title for entry in entries if entry.has_title},
         )
 
     def listed(self) -> list[ListedProblem]:
@@ -161,7 +165,7 @@ class _Reader:
         points = Fraction(str(own["points"])) if "points" in own else None
         if points is not None and not problem.secret.max_score:
             raise InputError(f"{self.path}: {place}.points: {id} has no maximum score to scale")
-        return _Entry(problem, path, Overrides(**options), points, _names(own.get("as", [])))
+        return _Entry(problem, path, Overrides(**options), points, _names(own.get("as", [])), "title" in own)
 
     def _option(self, key: str, value: Any, problem: Problem, encoding: str | None) -> Any:
         """As the command line would give it. It is tried at once, so that an error can name its key."""

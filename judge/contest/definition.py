@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from judge.base.errors import InputError
@@ -34,6 +35,11 @@ class Contest:
     marks_column: str | None = None
     show_secret: bool = False
     notices: Sequence[str] = ()
+    start: datetime | None = None
+    end: datetime | None = None
+    """Both as they were written, with or without a zone."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """By problem id, those that the contest gives. They go before a package's translated ones."""
 
     @property
     def ids(self) -> list[str]:
