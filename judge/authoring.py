@@ -48,7 +48,7 @@ from judge.sandbox.warm import with_fork_servers
 
 if TYPE_CHECKING:
     from judge.contest.contest_file import list_problems
-    from judge.contest.definition import contest_file_in
+    from judge.contest.definition import Contest, contest_file_in, open_contest
     from judge.contest.sent_programs import programs_sent
     from judge.formats.exporting import WRITERS, export_problem
     from judge.formats.icpc.native import NativeBundle, as_native
@@ -63,7 +63,7 @@ else:
         __name__,
         {
             "judge.contest.contest_file": "list_problems",
-            "judge.contest.definition": "contest_file_in",
+            "judge.contest.definition": "Contest contest_file_in open_contest",
             "judge.contest.sent_programs": "programs_sent",
             "judge.formats.exporting": "WRITERS export_problem",
             "judge.formats.icpc.native": "NativeBundle as_native",
@@ -84,6 +84,7 @@ __all__ = [
     "Aggregation",
     "Bundle",
     "Case",
+    "Contest",
     "Example",
     "Executable",
     "Group",
@@ -130,6 +131,7 @@ __all__ = [
     "load_with_time_limit",
     "locate_problem",
     "map_cases",
+    "open_contest",
     "paint",
     "phrases_in",
     "prepare_program",
