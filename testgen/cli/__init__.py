@@ -11,6 +11,7 @@ COMMANDS = {
     "mutate": "measure how many planted bugs the tests catch",
     "harden": "add the tests that catch wrong programs which pass",
     "stress": "find a small input on which a solution fails",
+    "statement": "write a statement or a contest's booklet, as a PDF or one HTML file",
     "kit": "write what a contestant downloads",
     "import": "turn a problem in another format into a built package with a plan",
     "export": "write a problem in another judge's format",

@@ -1,0 +1,96 @@
+"""TeX formulas into MathML, from which both outputs are set.
+
+A `Math` element becomes a `Formula`, whose `mathml` is a tree of `tag`, `attributes`, `text` and `children`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+from judge.base.errors import InputError
+from judge.base.text import one_line, printable
+from testgen.statement.document import Element
+from testgen.statement.pandoc import PandocError, as_pandoc_json, run_pandoc
+from testgen.statement.reading.elements import code, rewrite, walk
+
+MathNode = dict[str, Any]
+
+_SHOWN_CHARACTERS = 200
+# Pandoc writes these styles with Unicode's mathematical alphabets, which lack accents and cannot be copied.
+_STYLES = ("monospace", "sans-serif", "bold", "italic")
+_ALPHABETS = re.compile("[\u210e\U0001d400-\U0001d7ff]")
+_ATTRIBUTES = {
+    *("mathvariant", "display", "displaystyle", "accent", "stretchy", "form", "minsize", "maxsize"),
+    *("width", "linethickness", "notation", "columnalign"),
+}
+_APPLICATION = "\N{FUNCTION APPLICATION}"
+
+
+def with_mathml(blocks: Sequence[Element], name: str) -> tuple[list[Element], list[str]]:
+    """With a notice for each formula that pandoc does not know. Those are shown as their source."""
+    sources = list(dict.fromkeys(_source(each) for each in walk(list(blocks)) if each["t"] == "Math"))
+    try:
+        converted = dict(zip(sources, _converted(sources), strict=True))
+    except PandocError as error:
+        raise InputError(one_line(f"{name}: the formulas cannot be set: {error}")) from None
+
+    def change(element: Element) -> list[Element] | None:
+        if element["t"] != "Math":
+            return None
+        tree = converted[_source(element)]
+        return [{"t": "Formula", "mathml": tree} if tree else code(" ".join(_source(element)[1].split()))]
+
+    notices = [
+        f"the formula ${' '.join(tex.split())[:_SHOWN_CHARACTERS]}$ cannot be set, so its source is printed"
+        for (_, tex), tree in converted.items()
+        if tree is None
+    ]
+    return rewrite(list(blocks), change), notices
+
+
+def as_xml(node: MathNode) -> str:
+    def built(node: MathNode) -> ElementTree.Element:
+        element = ElementTree.Element(node["tag"], node["attributes"])
+        element.text = node["text"]
+        element.extend(map(built, node["children"]))
+        return element
+
+    return ElementTree.tostring(built(node), "unicode", short_empty_elements=False)
+
+
+def _source(element: Element) -> tuple[str, str]:
+    kind, tex = element["c"]
+    tex = tex.replace("{,}", r"\text{,}")  # Pandoc would put a blank after it, within a number.
+    return kind["t"], unicodedata.normalize("NFC", printable(re.sub("[\ufffe\uffff]", "\ufffd", tex)))
+
+
+def _converted(sources: Sequence[tuple[str, str]]) -> list[MathNode | None]:
+    if not sources:
+        return []
+    blocks = [{"t": "Para", "c": [{"t": "Math", "c": [{"t": kind}, tex]}]} for kind, tex in sources]
+    page = run_pandoc(as_pandoc_json(blocks), "--from=json", "--to=html", "--mathml", "--wrap=none").output
+    found = [each.find("{*}math") for each in ElementTree.fromstring(b"<page>%b</page>" % page)]
+    return [None if math is None else _node(math) for math in found]
+
+
+def _node(element: ElementTree.Element) -> MathNode:
+    tag = element.tag.rpartition("}")[2]
+    if tag == "semantics":  # The formula, and then its source.
+        return _node(element[0])
+    text = element.text or ""
+    attributes = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
+    children = [_node(child) for child in element]
+    style = attributes.get("mathvariant")
+    if style == "monospace" or (tag == "mtext" and style in _STYLES):
+        text = _ALPHABETS.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
+    if tag == "mtext":
+        text = text.strip(" ")  # Pandoc adds a space element for the blanks at each end.
+    if text in ("|", "∥") and attributes.get("stretchy") == "false":
+        tag, text = "mi", text.replace("∥", "‖")  # Pandoc cannot tell which bar opens, and which closes.
+    if tag in ("mover", "munder") and children[1]["text"] in ("¯", "_"):
+        attributes["class"] = "line"
+    if tag == "mrow" and [child["text"] for child in children[1:]] == [_APPLICATION]:
+        attributes["class"] = "function"
+    return {"tag": tag, "attributes": attributes, "text": text, "children": children}

@@ -1,0 +1,75 @@
+"""A booklet as one HTML file. Its looks are in templates/booklet.html and booklet.css."""
+
+import base64
+import mimetypes
+import re
+from functools import cache
+
+import jinja2
+from markupsafe import Markup
+
+from judge.base.errors import InputError
+from testgen.statement.booklet import Booklet, Chapter, Style
+from testgen.statement.document import ILLUSTRATION, Element
+from testgen.statement.fonts import han_fonts
+from testgen.statement.formulas import as_xml
+from testgen.statement.pandoc import PandocError, as_pandoc_json, run_pandoc
+from testgen.statement.reading.elements import div, node, rewrite, walk
+from testgen.statement.typesetter import TEMPLATES, picture_as_svg
+
+
+def as_web_page(booklet: Booklet, style: Style) -> bytes:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"families": _families, "han_fonts": han_fonts, "language_tag": _language_tag}
+    bodies = [_body(chapter, templates.get_template("sample.html")) for chapter in booklet.chapters]
+    return templates.get_template("booklet.html").render(booklet=booklet, style=style, bodies=bodies).encode()
+
+
+def _body(chapter: Chapter, sample: jinja2.Template) -> Markup:
+    @cache
+    def address(name: str) -> str:
+        picture = chapter.pictures[name]
+        if name.endswith(".pdf"):
+            kind, content = "image/svg+xml", picture_as_svg(name, picture, chapter.title)
+        else:
+            kind, content = mimetypes.types_map.get(name[name.rindex(".") :], "image/webp"), picture.read()
+        return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+    def change(element: Element) -> list[Element] | None:
+        match element:
+            case {"t": "Formula", "mathml": tree}:
+                return [node("RawInline", ["html", as_xml(tree)])]
+            case {"t": "Sample" | "Dialogue"}:
+                return [node("RawBlock", ["html", sample.render(sample=element)])]
+            case {"t": "Image", "c": [attributes, description, [name, _]]}:
+                return [node("Image", [attributes, description, [address(name), ""]])]
+            case {"t": "Div", "c": [[name, classes, _], [picture, *caption]]} if ILLUSTRATION in classes:
+                sizes = [pair for each in walk(picture) if each["t"] == "Image" for pair in each["c"][0][2]]
+                width = f"width: {dict(sizes).get('width', '40%')}"
+                return [node("Div", [[name, classes, [["style", width]]], [picture, *caption]])]
+            case {"t": "Table"}:
+                return [div("scrolling", [element])]
+        return None
+
+    tree = as_pandoc_json(rewrite(list(chapter.blocks), change))
+    try:
+        page = run_pandoc(tree, "--from=json", "--to=html", "--wrap=none", f"--id-prefix={chapter.letter}-")
+    except PandocError as error:
+        raise InputError(f"{chapter.title} cannot be set: {error}") from None
+    return Markup(page.output.decode())
+
+
+def _families(names: list[str]) -> Markup:
+    """As CSS strings, each followed by a comma."""
+    escaped = (re.sub(r"[^\w ]", lambda mark: f"\\{ord(mark[0]):06x}", name) for name in names)
+    return Markup("".join(f'"{name}", ' for name in escaped))
+
+
+def _language_tag(language: str) -> str:
+    return language.replace("_", "-")
