@@ -17,6 +17,7 @@ from testgen.statement.reading.elements import code, rewrite, walk
 
 MathNode = dict[str, Any]
 
+MAX_NESTING = 40
 _SHOWN_CHARACTERS = 200
 # Pandoc writes these styles with Unicode's mathematical alphabets, which lack accents and cannot be copied.
 _STYLES = ("monospace", "sans-serif", "bold", "italic")
@@ -72,7 +73,14 @@ def _converted(sources: Sequence[tuple[str, str]]) -> list[MathNode | None]:
     blocks = [{"t": "Para", "c": [{"t": "Math", "c": [{"t": kind}, tex]}]} for kind, tex in sources]
     page = run_pandoc(as_pandoc_json(blocks), "--from=json", "--to=html", "--mathml", "--wrap=none").output
     found = [each.find("{*}math") for each in ElementTree.fromstring(b"<page>%b</page>" % page)]
-    return [None if math is None else _node(math) for math in found]
+    return [None if math is None or _is_too_deep(math) else _node(math) for math in found]
+
+
+def _is_too_deep(math: ElementTree.Element) -> bool:
+    level = [math]
+    for _ in range(MAX_NESTING):
+        level = [child for each in level for child in each]
+    return bool(level)
 
 
 def _node(element: ElementTree.Element) -> MathNode:

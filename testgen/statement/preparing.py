@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from judge.base.text import printable
-from testgen.statement.document import DIALOGUE, SAMPLE, Element
-from testgen.statement.reading.elements import node, rewrite, walk
+from testgen.statement.document import CENTRED, DIALOGUE, ILLUSTRATION, SAMPLE, Element
+from testgen.statement.reading.elements import div, node, rewrite, walk
 
 _SIDES = {"<": "reads", ">": "writes"}
 _WIDE_PUNCTUATION = "[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]"
@@ -39,6 +39,9 @@ def prepare_blocks(blocks: Sequence[Element], phrases: Mapping[str, str]) -> lis
             case {"t": "Div", "c": [[_, classes, pairs], parts]} if SAMPLE in classes or DIALOGUE in classes:
                 make = _sample if SAMPLE in classes else _dialogue
                 return [make(dict(pairs)["number"], [part["c"][1] for part in parts], phrases)]
+            case {"t": "Div", "c": [[_, classes, _], parts]} if ILLUSTRATION in classes:
+                has_picture = [each["t"] for each in walk(parts[:1])][1:2] == ["Image"]
+                return None if has_picture and len(parts[0]["c"]) == 1 else [div(CENTRED, parts)]
         return None
 
     prepared = rewrite(list(blocks), change)

@@ -7,6 +7,7 @@ It prints JSON: the font `families`, and what Typst said of `glyphs` and of an `
 import json
 import resource
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import typst
@@ -15,7 +16,8 @@ MAX_MEMORY_MIB = 2048
 
 
 def main(folder: str, template: str, output: str, *font_folders: str) -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_MIB << 20,) * 2)
+    with suppress(ValueError):  # A lower limit is in force already.
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_MIB << 20,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     root = Path(folder)
     fonts = typst.Fonts(font_paths=list(font_folders))
@@ -30,8 +32,9 @@ def main(folder: str, template: str, output: str, *font_folders: str) -> None:
         report["error"] = error.message
     if output.endswith(".pdf") and not report["error"]:
         # Typst draws a box for a character that no font has, and objects only if it is to write PDF/A.
+        # It then lists all its objections, of which only those are read.
         try:
-            compiler.compile(sys_inputs={"proof": "yes"}, pdf_standards="a-2b", timestamp=0, pdf_tags=False)
+            compiler.compile(pdf_standards="a-2b", pdf_tags=False)
         except typst.TypstError as error:
             report["glyphs"] = error.diagnostic
     print(json.dumps(report))

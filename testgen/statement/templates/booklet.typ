@@ -31,7 +31,7 @@
   body
 }
 
-#set document(title: data.title, date: if "proof" in sys.inputs { auto })
+#set document(title: data.title, date: none)
 // The ligatures of this font would turn --help into a dash.
 #set text(font: serif, size: 11pt, hyphenate: false, ligatures: false)
 #set par(justify: true)

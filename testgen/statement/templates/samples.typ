@@ -4,8 +4,8 @@
 #let shade = luma(242)
 #let padding = 6pt
 #let hook-width = 11pt
-// A box of more lines may go on to the next page.
-#let unbroken-lines = 14
+// Anything taller may go on to the next page.
+#let unbroken-height = 8cm
 
 // Drawn, so that it is not copied with the text.
 #let hook = box(width: hook-width, height: 0.55em, curve(
@@ -14,7 +14,9 @@
   curve.move((5.5pt, 1.7pt)), curve.line((7.5pt, 3.5pt)), curve.line((5.5pt, 5.3pt)),
 ))
 
-#let expand-tabs(line) = line.split("\t").reduce((left, right) => left + " " * (4 - calc.rem(left.clusters().len(), 4)) + right)
+#let expand-tabs(line) = line.split("\t").reduce((left, right) => {
+  left + " " * (4 - calc.rem(left.clusters().len(), 4)) + right
+})
 #let lines-of(text) = text.split("\n").map(expand-tabs)
 #let width-of(text) = measure(box(raw(text))).width
 
@@ -42,25 +44,33 @@
   set text(dir: ltr)
   for line in lines-of(source) {
     for (index, row) in wrap(line, width).enumerate() {
-      block(spacing: 0pt, height: 1.1em, breakable: false, align(horizon, box(if index > 0 { hook } + raw(row))))
+      let shown = box(if index > 0 { hook } + raw(row))
+      block(spacing: 0pt, height: 1.1em, breakable: false, align(horizon, shown))
     }
   }
 }
 
-#let is-long(text) = text.split("\n").len() + text.len() / 80 > unbroken-lines
+#let kept-together(body, width) = {
+  block(breakable: measure(body, width: width).height > unbroken-height, spacing: 0.9em, body)
+}
+
 #let label(text) = std.text(size: 0.9em, strong(text))
 
-#let code-block(text) = layout(size => block(
-  width: 100%, fill: shade, inset: padding, breakable: is-long(text), listing(text, size.width - 2 * padding),
+#let code-block(text) = layout(size => kept-together(
+  block(width: 100%, fill: shade, inset: padding, listing(text, size.width - 2 * padding)),
+  size.width,
 ))
 
-#let boxes(parts, width) = block(breakable: parts.any(it => is-long(it.text)), above: 0.9em, below: 0.9em, grid(
-  columns: (1fr,) * parts.len(),
-  stroke: rule,
-  inset: padding,
-  grid.header(..parts.map(it => grid.cell(fill: shade, label(it.heading)))),
-  ..parts.map(it => listing(it.text, width / parts.len() - 2 * padding)),
-))
+#let boxes(parts, width) = kept-together(
+  grid(
+    columns: (1fr,) * parts.len(),
+    stroke: rule,
+    inset: padding,
+    grid.header(..parts.map(it => grid.cell(fill: shade, label(it.heading)))),
+    ..parts.map(it => listing(it.text, width / parts.len() - 2 * padding)),
+  ),
+  width,
+)
 
 // Side by side, unless a line would have to be wrapped for it.
 #let sample(node) = layout(size => {
@@ -69,19 +79,20 @@
   else { for part in node.boxes { boxes((part,), size.width) } }
 })
 
-#let dialogue(node) = layout(size => block(breakable: is-long(node.turns.map(it => it.text + "\n").sum(default: "")), {
-  block(sticky: true, below: 0.6em, label(node.heading))
+#let dialogue(node) = layout(size => {
   let turn((side, text)) = {
     let lines = listing(text, size.width / 2 - 2 * padding)
-    if side == "reads" { (lines, []) } else if side == "writes" { ([], lines) }
+    if side == "reads" { (lines, []) }
+    else if side == "writes" { ([], lines) }
     else { grid.cell(colspan: 2, stroke: rule, inset: padding, align(center, emph(text))) }
   }
-  grid(
+  let turns = grid(
     columns: (1fr, 1fr),
     stroke: (x: rule),
-    inset: (x: padding, y: 2pt),
+    inset: (x: padding, y: 2.5pt),
     grid.header(..node.labels.map(it => grid.cell(fill: shade, stroke: rule, inset: padding, label(it)))),
     ..node.turns.map(turn).flatten(),
     grid.hline(stroke: rule),
   )
-}))
+  kept-together(block(sticky: true, below: 0.6em, label(node.heading)) + turns, size.width)
+})
