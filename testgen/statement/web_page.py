@@ -17,6 +17,9 @@ from testgen.statement.pandoc import PandocError, as_pandoc_json, run_pandoc
 from testgen.statement.reading.elements import div, node, rewrite, walk
 from testgen.statement.typesetter import TEMPLATES, picture_as_svg
 
+# A browser would end a line between a formula and its comma.
+_FORMULA = re.compile(r'(?s)[(（]?<math display="inline">.*?</math>[,.;:)，。；：、）]*')
+
 
 def as_web_page(booklet: Booklet, style: Style) -> bytes:
     templates = jinja2.Environment(
@@ -62,7 +65,7 @@ def _body(chapter: Chapter, sample: jinja2.Template) -> Markup:
         page = run_pandoc(tree, "--from=json", "--to=html", "--wrap=none", f"--id-prefix={chapter.letter}-")
     except PandocError as error:
         raise InputError(f"{chapter.title} cannot be set: {error}") from None
-    return Markup(page.output.decode())
+    return Markup(_FORMULA.sub(r'<span class="unbroken">\g<0></span>', page.output.decode()))
 
 
 def _families(names: list[str]) -> Markup:

@@ -66,7 +66,7 @@
   v(if rows.len() > 12 { 5mm } else { 40mm })
   block(text(size: 26pt, strong(data.title)))
   block(above: 2em, below: 20mm, text(size: 13pt, period))
-  set text(size: if labels.len() > 7 { 9pt } else { 10.5pt })
+  set text(size: if labels.len() > 7 { 9pt } else { 10pt })
   table(
     columns: labels.len(),
     align: (x, _) => horizon + if x == 1 { left } else { center },

@@ -23,9 +23,11 @@
   let shape = natural.width / natural.height
   let most = calc.min(widest, tallest * shape)
   let width = if "height" in sizes { sizes.height * shape } else { sizes.at("width", default: auto) }
-  if type(width) == length { width = calc.min(width, most) }
-  if type(width) == ratio and width * widest > most { width = most }
-  box(image(file, width: width))
+  if type(width) == ratio {
+    box(width: width, layout(size => align(center, image(file, width: calc.min(size.width, most)))))
+  } else {
+    box(image(file, width: if width == auto { auto } else { calc.min(width, most) }))
+  }
 }
 
 #let captioned(body, caption) = block(width: 100%, align(center, {

@@ -113,6 +113,25 @@ def test_every_kind_of_formula_and_block_is_set(tmp_path):
     assert all(part in text for part in ("log2nmod3", "ifx", "1,000", "3.c", "1g")) and "\\" not in text
 
 
+def test_latex_s_figures_lists_and_spans(tmp_path):
+    source = r"""\problemname{Pics}
+\illustration{0.3}{p.png}{Beside} First paragraph.
+
+\illustration{0.3}{gone.png}{Alone} \textsc{Second}\textsuperscript{2} ``quoted''
+\begin{description}\item[Term] meaning\end{description}
+\begin{figure}\includegraphics[width=\textwidth]{p.png}\caption{Below}\end{figure}
+\begin{tabular}{|l|r|}\multicolumn{2}{c}{Both}\\ one & two\end{tabular}
+"""
+    picture = typst.compile(b"#set page(width: 1cm, height: 2cm)", format="png")
+    root = package(tmp_path, files={"statement/problem.vi.tex": source, "statement/p.png": picture})
+    pieces = drawn(printed(root, language="vi"))
+    assert "“quoted”Termmeaning" in squeezed("".join(text for text, *_ in pieces))
+    across = {text.strip(): x for text, _, x, y, _ in pieces if y > 30}
+    assert across["Beside"] > 400 and 250 < across["Alone"] < 300 and 250 < across["Both"] < 300
+    heights = {text.strip(): (page, y) for text, page, _, y, _ in pieces}
+    assert heights["Beside"][1] > 350 and heights["Below"][1] > 100
+
+
 def test_samples_keep_their_blanks_and_nothing_runs_off_the_page(tmp_path):
     numbers = "".join(f"n{each}\n" for each in range(150))
     files = (

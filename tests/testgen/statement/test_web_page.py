@@ -79,6 +79,11 @@ def test_the_bundled_statements_fit_a_phone(show, language):
     assert page.get_attribute("html", "lang") == language and page.locator("math").count() > 20
 
 
+def test_a_formula_keeps_its_punctuation(tmp_path, show):
+    page = show(booklet_of(package(tmp_path, "a ($n$), b $m$. c")))
+    assert page.locator(".unbroken").all_text_contents() == ["(n),", "m."]
+
+
 def test_a_line_s_end_is_no_blank_in_chinese(tmp_path, show):
     text = "直\n角，\n$x$ 和\n**粗。** 体\nword\nword 한\n글"
     assert (
