@@ -73,9 +73,8 @@ def _font_for(character: str, language: str) -> tuple[str, str]:
     if unicodedata.east_asian_width(character) in "WFH":
         return han_fonts(language).serif[0], "fonts-noto-cjk"
     script = unicodedata.name(character, "").partition(" ")[0].title() if category[0] in "LM" else "Symbols"
-    return "Noto Sans" if script in ("Latin", "Greek", "Cyrillic", "Combining") else f"Noto Sans {script}", (
-        "fonts-noto-core"
-    )
+    is_common = script in ("Latin", "Greek", "Cyrillic", "Combining")
+    return "Noto Sans" if is_common else f"Noto Sans {script}", "fonts-noto-core"
 
 
 def _missing(characters: Sequence[str], family: str, package: str) -> InputError:

@@ -39,7 +39,8 @@
 #let ruled-table((_, (_, caption), columns, (_, head), bodies, (_, foot)), convert) = {
   let cells(rows, wrap: it => it, ..style) = for (_, row) in rows {
     for (_, side, rowspan, colspan, body) in row {
-      let own = if side.t != "AlignDefault" { (align: alignments.at(side.t) + horizon) }
+      let own = if body.any(it => it.t == "CodeBlock") { (align: top, inset: 2pt) }
+        else if side.t != "AlignDefault" { (align: alignments.at(side.t) + horizon) }
       (table.cell(rowspan: rowspan, colspan: colspan, ..own, ..style, wrap(convert(body))),)
     }
   }

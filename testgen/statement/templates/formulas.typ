@@ -15,6 +15,7 @@
 
 #let character(text) = if text.codepoints().len() == 1 { [#symbol(text)] } else { [#text] }
 #let is-fence(node) = node.tag == "mo" and node.attributes.at("stretchy", default: none) == "true"
+#let is-growing(node) = is-fence(node) and "minsize" not in node.attributes
 
 #let token(node) = {
   let (tag, attributes, text) = node
@@ -69,7 +70,8 @@
   let mark = if children.len() == 2 and children.last().tag == "mo" { children.last().text } else { "" }
   let is-accent = mark.codepoints().len() == 1 and "accent" in children.last().attributes
   // Pandoc does not know that these have their limits below in a displayed formula.
-  let base = if children.len() > 0 and children.first().text in "⨁⨂⨀⨄⨆".clusters() { first } else { math.scripts(first) }
+  let base = if children.len() > 0 and children.first().text in "⨁⨂⨀⨄⨆".clusters() { first }
+    else { math.scripts(first) }
 
   if tag == "msub" { math.attach(base, b: second) }
   else if tag == "msup" and mark.match(regex("^[′″‴⁗]$")) != none {
@@ -88,13 +90,13 @@
   else if tag == "msqrt" { math.sqrt(all) }
   else if tag == "mroot" { math.root(second, first) }
   else if tag == "mphantom" { hide(all) }
-  else if tag == "menclose" and attributes.notation == "box" { box(stroke: 0.4pt, inset: (x: 2pt), outset: (y: 3pt), $all$) }
+  else if tag == "menclose" and attributes.notation == "box" {
+    box(stroke: 0.4pt, inset: (x: 2pt), outset: (y: 3pt), $all$)
+  }
   else if tag == "menclose" { math.cancel(all) }
   else if tag == "mstyle" and "displaystyle" in attributes {
     if attributes.displaystyle == "true" { math.display(all) } else { math.inline(all) }
   }
-  else if children.len() > 1 and (children.first(), children.last()).any(it => is-fence(it) and "minsize" not in it.attributes) {
-    math.lr(all)
-  }
+  else if children.len() > 1 and (children.first(), children.last()).any(is-growing) { math.lr(all) }
   else { all }
 }
