@@ -49,7 +49,8 @@ def latex_body(markdown: str) -> str:
     parser.use(dollarmath_plugin, double_inline=True).use(footnote_plugin)
     root = SyntaxTreeNode(parser.parse(markdown))
     notes = {node.meta["id"]: node for node in root.walk() if node.type == "footnote"}
-    body = re.sub(r"\\\{\\\{(nextsample|remainingsamples)\\\}\\\}", r"\\\1", _render(root, notes))
+    # The legacy format has no marks: problemtools would fail on them, and puts the samples at the end.
+    body = re.sub(r"\\\{\\\{(nextsample|remainingsamples)\\\}\\\}\s*", "", _render(root, notes))
     return body.rstrip() + "\n"
 
 

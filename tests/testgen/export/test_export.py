@@ -193,8 +193,7 @@ def test_markdown_becomes_latex():
         "\\begin{itemize}\n\\item {[}x{]}",
         r"\end{itemize}",
         "\\begin{center}\n\\begin{tabular}{lr}\n"
-        "a & b \\\\\n\\hline\n1 & 2 \\\\\n\\end{tabular}\n\\end{center}",
-        "\\nextsample\n",
+        "a & b \\\\\n\\hline\n1 & 2 \\\\\n\\end{tabular}\n\\end{center}\n",
     ]
 
 
