@@ -48,13 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_arguments(args)
-    from testgen.statement.booklet import Style, make_booklet
+    from testgen.statement.booklet import PageStyle, make_booklet
 
     contest = with_judging_options(open_contest(args.problems, args.encoding), args)
     has_cover = len(args.problems) > 1 or contest_file_in(args.problems) is not None
     booklet = make_booklet(contest, args.language, has_cover=has_cover, no_sandbox=args.no_sandbox)
     print_notices(booklet.notices)
-    style = Style(args.paper, args.fonts, args.font_folders)
+    style = PageStyle(args.paper, args.fonts, args.font_folders)
     if args.out.suffix.lower() == ".pdf":
         from testgen.statement.pdf import as_pdf
 

@@ -12,7 +12,7 @@ from judge.authoring import Contest, apply_overrides, load_with_time_limit, phra
 from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.base.text import one_line
-from testgen.statement.document import Document, Element
+from testgen.statement.document import Element, ParsedStatement
 from testgen.statement.facts import FILES, LIMITS, Facts, facts_of, period
 from testgen.statement.formulas import with_mathml
 from testgen.statement.preparing import plain_text, prepare_blocks
@@ -22,7 +22,7 @@ from testgen.statement.reading.samples import SampleQueue
 
 
 @dataclass(frozen=True)
-class Style:
+class PageStyle:
     paper: str = "a4"
     fonts: Sequence[str] = ()
     font_folders: Sequence[Path] = ()
@@ -116,12 +116,12 @@ def _as_judged(problem: Problem, overrides: Overrides, no_sandbox: bool) -> Prob
     return replace(timed, id=problem.id, title=problem.title, notices=notices)
 
 
-def _in_booklet(problem: Problem, language: str, encoding: str | None) -> Document:
+def _in_booklet(problem: Problem, language: str, encoding: str | None) -> ParsedStatement:
     if not problem.statements:
         notice = "it has no statement, so only its limits and samples are printed"
         files = StatementFiles(problem, problem.root or Path(problem.id), encoding)
         samples = SampleQueue(problem, files).remaining()
-        return Document(language, problem.title, samples, {}, [notice, *files.notices])
+        return ParsedStatement(language, problem.title, samples, {}, [notice, *files.notices])
     code = _own_code(problem, language)
     document = read_document(problem, code, encoding)
     if code:
@@ -136,7 +136,7 @@ def _facts(contest: Contest, problem: Problem, language: str) -> Facts:
 
 
 def _chapter(
-    contest: Contest, problem: Problem, document: Document, letter: str, has_cover: bool
+    contest: Contest, problem: Problem, document: ParsedStatement, letter: str, has_cover: bool
 ) -> tuple[Chapter, list[str]]:
     """With its notices."""
     phrases = phrases_in(document.language)

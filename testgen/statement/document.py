@@ -16,7 +16,7 @@ CENTRED, ILLUSTRATION = "center", "illustration"
 
 
 @dataclass(frozen=True)
-class Document:
+class ParsedStatement:
     language: str
     title: str
     blocks: Sequence[Element]

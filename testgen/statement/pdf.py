@@ -6,12 +6,12 @@ from dataclasses import asdict
 from typing import Any
 
 from judge.base.errors import InputError
-from testgen.statement.booklet import Booklet, Chapter, Style
+from testgen.statement.booklet import Booklet, Chapter, PageStyle
 from testgen.statement.fonts import check_chosen_fonts, check_han_fonts, han_fonts, missing_glyphs
 from testgen.statement.typesetter import TypesettingError, picture_as_svg, run_typst
 
 
-def as_pdf(booklet: Booklet, style: Style) -> bytes:
+def as_pdf(booklet: Booklet, style: PageStyle) -> bytes:
     chapters = [_chapter(chapter) for chapter in booklet.chapters]
     front = {"title": booklet.title, "cover": booklet.cover and asdict(booklet.cover)}
     front |= _language(booklet.language)

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from judge.base.errors import InputError
-from testgen.statement.booklet import Booklet, Chapter, Style
+from testgen.statement.booklet import Booklet, Chapter, PageStyle
 from testgen.statement.document import ILLUSTRATION, Element
 from testgen.statement.fonts import han_fonts
 from testgen.statement.formulas import as_xml
@@ -21,7 +21,7 @@ from testgen.statement.typesetter import TEMPLATES, picture_as_svg
 _FORMULA = re.compile(r'(?s)[(（]?<math display="inline">.*?</math>[,.;:)，。；：、）]*')
 
 
-def as_web_page(booklet: Booklet, style: Style) -> bytes:
+def as_web_page(booklet: Booklet, style: PageStyle) -> bytes:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,

@@ -1,4 +1,4 @@
-"""A statement's source into a `Document`. See docs/statement-sources.md."""
+"""A statement's source into a `ParsedStatement`. See docs/statement-sources.md."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from judge import Problem
 from judge.base.errors import InputError
 from judge.base.text import one_line
-from testgen.statement.document import Document
+from testgen.statement.document import ParsedStatement
 from testgen.statement.pandoc import PandocError
 from testgen.statement.reading.cleaning import Cleaner
 from testgen.statement.reading.files import StatementFiles, UnusableFileError
@@ -18,7 +18,9 @@ from testgen.statement.reading.samples import SampleQueue
 _SOURCES = (".md", ".tex")
 
 
-def read_document(problem: Problem, language: str | None = None, encoding: str | None = None) -> Document:
+def read_document(
+    problem: Problem, language: str | None = None, encoding: str | None = None
+) -> ParsedStatement:
     """Without a language, it takes English, or else the first."""
     language = _chosen_language(problem.id, problem.statements, language)
     files = StatementFiles(problem, _source_of(problem.statements[language]), encoding)
@@ -31,7 +33,7 @@ def read_document(problem: Problem, language: str | None = None, encoding: str |
         raise files.error(f"cannot read {error.filename}: {error.strerror}") from error
 
 
-def _read(problem: Problem, language: str, files: StatementFiles) -> Document:
+def _read(problem: Problem, language: str, files: StatementFiles) -> ParsedStatement:
     title = problem.materials.titles.get(language, problem.title)
     samples, pictures = SampleQueue(problem, files), Pictures(files)
     if files.statement.suffix == ".md":
@@ -41,7 +43,7 @@ def _read(problem: Problem, language: str, files: StatementFiles) -> Document:
         blocks, folders = latex.read(), latex.picture_folders
         title = latex.title or title
     blocks = Cleaner(files, pictures, folders).clean([*blocks, *samples.remaining()])
-    return Document(language, title, blocks, pictures.by_name, files.notices)
+    return ParsedStatement(language, title, blocks, pictures.by_name, files.notices)
 
 
 def _chosen_language(name: str, statements: Mapping[str, Path], wanted: str | None) -> str:

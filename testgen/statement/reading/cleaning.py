@@ -1,4 +1,4 @@
-"""What every dialect's tree goes through: only what a `Document` allows comes out."""
+"""What every dialect's tree goes through: only what a `ParsedStatement` allows comes out."""
 
 import re
 from collections.abc import Mapping, Sequence

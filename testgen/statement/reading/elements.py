@@ -22,7 +22,7 @@ class OwnName(str):
 
 
 def parse(text: str, dialect: str) -> list[Element]:
-    arguments = f"--from={dialect}+east_asian_line_breaks", "--to=json", "--preserve-tabs"
+    arguments = f"--from={dialect}", "--to=json", "--preserve-tabs"
     output = run_pandoc(text.encode(), *arguments, cpu_seconds=MAX_PARSING_SECONDS).output
     too_deep = PandocError(f"its parts are nested more than {MAX_NESTING} deep")
     if output.count(b'{"t":') > MAX_ELEMENTS:

@@ -224,7 +224,7 @@ def _class_macros(language: str) -> str:
     lines = Path(__file__).with_name("macros.tex").read_text("utf-8").splitlines()
     phrases = phrases_in(language)
     sections = (
-        rf"\def\{command}{{\section*{{{phrases.get(f'section_{key}', key.capitalize())}}}}}"
+        rf"\def\{command}{{\section*{{{phrases[f'section_{key}']}}}}}"
         for key, commands in _SECTIONS.items()
         for command in commands.split()
     )

@@ -5,7 +5,7 @@ import io
 import pypdf
 
 from judge.contest.definition import open_contest
-from testgen.statement.booklet import Style, make_booklet
+from testgen.statement.booklet import PageStyle, make_booklet
 from testgen.statement.pdf import as_pdf
 from tests.support import write_tree
 
@@ -31,7 +31,7 @@ def pages_of(content):
 
 
 def printed(*specs, **options):
-    return pages_of(as_pdf(booklet_of(*specs, **options), Style()))
+    return pages_of(as_pdf(booklet_of(*specs, **options), PageStyle()))
 
 
 def text_of(pages):

@@ -9,7 +9,7 @@ import typst
 from judge.base.blob import Blob
 from judge.base.errors import InputError
 from testgen.statement import typesetter
-from testgen.statement.booklet import Style
+from testgen.statement.booklet import PageStyle
 from testgen.statement.fonts import check_han_fonts, missing_glyphs
 from testgen.statement.pdf import as_pdf
 from tests.support import write_tree
@@ -65,7 +65,7 @@ def fonts_of(pages, character):
 def test_the_bundled_statements(language, words, lacking):
     booklet = booklet_of(*BUNDLED, language=language, has_cover=True)
     assert [notice.partition(":")[0] for notice in booklet.notices] == lacking
-    texts = [squeezed(page.extract_text()) for page in pages_of(as_pdf(booklet, Style()))]
+    texts = [squeezed(page.extract_text()) for page in pages_of(as_pdf(booklet, PageStyle()))]
     assert all(word in "".join(texts) for word in words)
     assert all(name in texts[0] for name in BUNDLED)
     for number, text in enumerate(texts[1:], 2):
@@ -74,7 +74,7 @@ def test_the_bundled_statements(language, words, lacking):
 
 
 def test_the_same_input_gives_the_same_bytes_on_the_chosen_paper(tmp_path):
-    first, second = (as_pdf(booklet_of(package(tmp_path / name)), Style("letter")) for name in "ab")
+    first, second = (as_pdf(booklet_of(package(tmp_path / name)), PageStyle("letter")) for name in "ab")
     assert first == second and b"CreationDate" not in first
     assert pages_of(first)[0].mediabox[2:] == [612, 792]
 
@@ -83,12 +83,13 @@ def test_what_users_wrote_stays_text(tmp_path):
     line = " ".join(MARKUP)
     escaped = "".join(each if each.isalnum() or each == " " else f"\\{each}" for each in line)
     text = f'{escaped}\n\n```typ#panic()\n{line}\n```\n\n`{line}` $\\text{{")\\#panic("}}$'
+    text += ' $\\operatorname{\\text{a"\\#panic()"}}$'
     settings = HEAD.replace("Task", f"'{line}'")
     package(tmp_path / "a", text, {"problem.yaml": settings, **sample(f"```{line}\n")})
     write_tree(tmp_path, {"c.yaml": f"version: 1\ntitle: '{line}'\nproblems: [a]\n"})
     cover, page = (squeezed(each.extract_text()) for each in printed(tmp_path / "c.yaml", has_cover=True))
     assert (cover.count(squeezed(line)), page.count(squeezed(line))) == (2, 7)
-    assert '")#panic("' in page and "SECRET" not in page
+    assert '")#panic("' in page and 'a"#panic()"' in page and "SECRET" not in page
 
 
 def test_typst_sees_no_file_outside_its_folder(tmp_path):
@@ -109,7 +110,7 @@ def test_every_kind_of_formula_and_block_is_set(tmp_path):
     blocks = "> ~~a~~[^1] [b](https://example.org)\n\n---\n\n3. c\n   - d\n\n[^1]: g"
     booklet = booklet_of(package(tmp_path, f"{FORMULAS}\n{blocks}"))
     assert not [notice for notice in booklet.notices if "formula" in notice]
-    text = unicodedata.normalize("NFKC", squeezed(text_of(pages_of(as_pdf(booklet, Style())))))
+    text = unicodedata.normalize("NFKC", squeezed(text_of(pages_of(as_pdf(booklet, PageStyle())))))
     assert all(part in text for part in ("log2nmod3", "ifx", "1,000", "3.c", "1g")) and "\\" not in text
 
 
@@ -125,7 +126,7 @@ def test_latex_s_figures_lists_and_spans(tmp_path):
     picture = typst.compile(b"#set page(width: 1cm, height: 2cm)", format="png")
     root = package(tmp_path, files={"statement/problem.vi.tex": source, "statement/p.png": picture})
     pieces = drawn(printed(root, language="vi"))
-    assert "“quoted”Termmeaning" in squeezed("".join(text for text, *_ in pieces))
+    assert "Second2“quoted”•Termmeaning" in squeezed("".join(text for text, *_ in pieces))
     across = {text.strip(): x for text, _, x, y, _ in pieces if y > 30}
     assert across["Beside"] > 400 and 250 < across["Alone"] < 300 and 250 < across["Both"] < 300
     heights = {text.strip(): (page, y) for text, page, _, y, _ in pieces}
@@ -195,8 +196,8 @@ def test_a_machine_without_fonts(tmp_path, monkeypatch):
     assert "ệ" in text_of(printed("weightedbpe", language="vi"))
     booklet = booklet_of(package(tmp_path / "a", "直", language="zh"))
     with pytest.raises(InputError, match=r"missing for .*install the font Noto Serif CJK SC"):
-        as_pdf(booklet, Style())
-    assert "直" in text_of(pages_of(as_pdf(booklet, Style(font_folders=[folder]))))
+        as_pdf(booklet, PageStyle())
+    assert "直" in text_of(pages_of(as_pdf(booklet, PageStyle(font_folders=[folder]))))
 
 
 def test_a_japanese_font_does_not_serve_for_chinese():
@@ -206,7 +207,7 @@ def test_a_japanese_font_does_not_serve_for_chinese():
 
 
 def test_a_chosen_font_is_used(tmp_path):
-    pages = pages_of(as_pdf(booklet_of(package(tmp_path, "Quiz")), Style(fonts=["Libertinus Serif"])))
+    pages = pages_of(as_pdf(booklet_of(package(tmp_path, "Quiz")), PageStyle(fonts=["Libertinus Serif"])))
     assert all("Libertinus" in font for font in fonts_of(pages, "Quiz") or ["none"])
 
 

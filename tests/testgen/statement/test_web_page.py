@@ -3,7 +3,7 @@
 import pytest
 import typst
 
-from testgen.statement.booklet import Style
+from testgen.statement.booklet import PageStyle
 from testgen.statement.web_page import as_web_page
 from tests.judge.report.conftest import tab  # noqa: F401
 from tests.support import write_tree
@@ -20,7 +20,7 @@ def show(tab, tmp_path):  # noqa: F811
     page, faults = tab
 
     def shown(booklet, width=1000, fonts=()):
-        (tmp_path / "page.html").write_bytes(as_web_page(booklet, Style(fonts=fonts)))
+        (tmp_path / "page.html").write_bytes(as_web_page(booklet, PageStyle(fonts=fonts)))
         page.set_viewport_size({"width": width, "height": 800})
         page.goto((tmp_path / "page.html").as_uri())
         return page
@@ -82,6 +82,11 @@ def test_the_bundled_statements_fit_a_phone(show, language):
 def test_a_formula_keeps_its_punctuation(tmp_path, show):
     page = show(booklet_of(package(tmp_path, "a ($n$), b $m$. c")))
     assert page.locator(".unbroken").all_text_contents() == ["(n),", "m."]
+
+
+def test_a_line_s_end_is_no_blank_in_chinese_latex(tmp_path, show):
+    root = package(tmp_path, files={"statement/problem.zh.tex": "\\problemname{A}\n中\n文\n"})
+    assert show(booklet_of(root, language="zh")).text_content("p") == "中文"
 
 
 def test_a_line_s_end_is_no_blank_in_chinese(tmp_path, show):

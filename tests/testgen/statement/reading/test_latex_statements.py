@@ -32,7 +32,6 @@ from tests.testgen.statement.reading.small_statement import SAMPLES, causes, con
         (r"\begin{minipage}[t][1cm]{3cm}a\caption*{b}\end{minipage}", "a b"),
         (r"\footnote{\url{https://example.org/a%20b}}", "[^1] [^1]: <https://example.org/a%20b>"),
         ("\\documentclass{article}\\author{a}\\begin{document}b\\end{document}c", "a b"),
-        ("中\n文", "中文"),
     ],
 )
 def test_latex_is_read_without_a_notice(tmp_path, source, expected):
