@@ -18,6 +18,7 @@ from testgen.harden.slow.layout import (
 )
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
+_LONG_PATH = 20
 
 
 def are_numbers(seen: Sequence[Seen]) -> bool:
@@ -57,7 +58,9 @@ def plain_fills(column: Column) -> list[Fill]:
     copied, least = Fill(AS_IN_TESTS, low, high), min(map(min, lists))
     if isinstance(column, PairColumn):
         ties = list(_ties(column))[:2]
-        return [*(Fill("path", min(least, 1), tie) for tie in ties), Fill("widest", low, high), copied]
+        # A long path is refused if the first column is no end of anything, but the kind of a query.
+        paths = [Fill("path", min(least, 1), tie) for tie in ties]
+        return [*(paths or [Fill("path", low, Amount(None, max(high.plus, low + _LONG_PATH)))]), copied]
     fills = [Fill("lowest", low, high), Fill("counting up", least, high)]
     is_distinct = all(len(set(numbers)) == len(numbers) for numbers in lists)
     return [*(fills[::-1] if is_distinct and max(map(len, lists)) > 1 else fills), copied]

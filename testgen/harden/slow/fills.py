@@ -12,7 +12,7 @@ NumberFill = Callable[[Random, int, int, int], Sequence[int]]
 Edge = tuple[int, int]
 PairFill = Callable[[Random, int, int, int], Sequence[Edge]]
 WordFill = Callable[[Random, int, int, str], Sequence[str]]
-"""Gives so many words of a length, in an alphabet whose commonest letter is first."""
+"""Gives so many words of a length, in an alphabet."""
 
 
 def _random(random: Random, count: int, low: int, high: int) -> list[int]:

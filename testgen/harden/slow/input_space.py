@@ -128,8 +128,8 @@ class InputSpace:
         """Words that are copied from the tests have no length to choose."""
         used = set()
         for piece, _ in walk_layout(self.layout.root):
-            if isinstance(piece, Repeated):
-                used.add(piece.times.size)
+            if isinstance(piece, Amount | Repeated):
+                used.add(piece.size if isinstance(piece, Amount) else piece.times.size)
             elif isinstance(piece, WordColumn) and self.modest[piece].pattern != AS_IN_TESTS:
                 used.add(piece.length.size)
         return [name for name in self.small if name in used]

@@ -124,10 +124,14 @@ class WordColumn(Column):
 
     @cached_property
     def letters(self) -> str:
-        """The commonest first. Letters of several bytes are left out, since limits often count bytes."""
+        """In order, so that columns agree; of signs, the commonest first, which in a maze is the floor.
+
+        Letters of several bytes are left out, since limits often count bytes.
+        """
         ranked = [letter for letter, _ in Counter("".join(self.tokens)).most_common()]
         plain = [letter for letter in ranked if letter.isascii() and letter not in self.marks]
-        return "".join(plain or ranked) or "a"
+        letters = "".join(plain or ranked) or "a"
+        return "".join(sorted(letters)) if letters.isalnum() else letters
 
     def write(self, writer: "InputWriter", count: int) -> Sequence[str]:
         pattern = writer.fills[self].pattern

@@ -9,7 +9,7 @@ from testgen.harden.slow.candidates import Refusal
 
 Key = TypeVar("Key", bound=Hashable)
 
-_STRIDES = (10, 100, 1000, 10**4, 10**5, 3 * 10**5, 10**6, 3 * 10**6, 10**9, 10**12, 10**18, 2**64)
+_STRIDES = (10, 100, 1000, 10**4, 10**5, 200_000, 500_000, 10**6, 3 * 10**6, 10**9, 10**12, 10**18, 2**64)
 _ROUND = sorted(
     {tenths * 10**power for tenths in (10, 15, 20, 25, 30, 40, 50, 60, 80) for power in range(19)}
     | {2**30, 2**31 - 1, 2**32 - 1, 2**63 - 1}
@@ -24,8 +24,11 @@ def highest(good: int, probe: Callable[[int], Refusal | None], ceiling: int | No
 
     A `ceiling` is known to be the limit under easier conditions.
     """
-    strides = _STRIDES if ceiling is None else (ceiling,)
-    for bad in (stride for stride in strides if stride > good):
+    strides = [stride for stride in _STRIDES if stride > good]
+    if ceiling is not None:
+        # Other numbers are at their limits, so every probe is large, and there is often no room at all.
+        strides = sorted({min(stride, ceiling) for stride in (2 * good, *strides[1::2], ceiling)} - {good})
+    for bad in strides:
         if refusal := probe(bad):
             break
         good = bad
@@ -41,7 +44,7 @@ def highest(good: int, probe: Callable[[int], Refusal | None], ceiling: int | No
         if hints:
             guess = max(hints)
         elif between:
-            guess = between[len(between) // 2 if ceiling or good not in _STRIDES else 0]
+            guess = between[len(between) // 2 if good not in _STRIDES else 0]
         elif bad <= _EXACT_BELOW and bad - good > 1:
             guess = (good + bad) // 2 if good not in _ROUND else good + 1
         else:

@@ -49,10 +49,12 @@ class ReferenceRunner:
 
     def _run(self, case: Case) -> tuple[Case, Verdict, float, float]:
         problem, sandbox, solution = self._programs.problem, self._programs.sandbox, self._solution
+        # A busy machine must not make the reference look slow.
+        patient = replace(case, limits=replace(case.limits, wall_seconds=5 * case.limits.wall_limit))
         if self._programs.has_answers:
             run = undisturbed_run(
                 "the reference",
-                lambda: run_solution(problem, case, solution.intact(sandbox), sandbox),
+                lambda: run_solution(problem, patient, solution.intact(sandbox), sandbox),
                 sandbox,
             )
             failure = judge_run(run, case.limits, solution)

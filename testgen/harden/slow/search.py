@@ -19,7 +19,7 @@ from testgen.harden.slow.candidates import Candidate, DeadlineError, Validity
 from testgen.harden.slow.generator_lines import GeneratorLines
 from testgen.harden.slow.reference import ReferenceRunner, TooHardError
 from testgen.harden.slow.shapes import ShapedInputs
-from testgen.harden.slow.timing import TELLING_SHARE, Slowest, TimedProgram
+from testgen.harden.slow.timing import Slowest, TimedProgram
 from testgen.search import Inputs, ProgramUnderTest
 
 EXISTING_SHARE = 0.1
@@ -27,8 +27,10 @@ EXISTING_SHARE = 0.1
 FEW_INPUTS = 3
 SURVEY_SHARE = 0.7
 """After this share of the time, programs whose time has grown get the rest."""
-PATIENCE = 25
-"""A program's climb ends after so many inputs in a row that are no slower."""
+PROMISING_SHARE = 0.1
+MAX_PATIENCE = 30
+"""A climb ends after so many inputs in a row that are no slower; sooner, the further the program is
+below PROMISING_SHARE of the time limit."""
 MAX_HALVINGS = 8
 RESEEDED_LINES = 20
 _PROGRESS_STEPS = 5
@@ -146,11 +148,10 @@ class _SlowInputSearch:
 
     @property
     def _climbers(self) -> list[TimedProgram]:
-        return [
-            program
-            for program in self._passing
-            if program.cpu_ms > TELLING_SHARE * self._limit_ms and self._misses[program] < PATIENCE
-        ]
+        return [program for program in self._passing if self._misses[program] < self._patience(program)]
+
+    def _patience(self, program: TimedProgram) -> float:
+        return MAX_PATIENCE * min(1, program.cpu_ms / (PROMISING_SHARE * self._limit_ms)) - 1
 
     def _candidates(self) -> Iterator[Candidate]:
         inputs, plan = self._inputs, self._inputs.programs.plan
@@ -178,7 +179,7 @@ class _SlowInputSearch:
         for task in survey:
             yield task
             is_covered = self._elapsed > SURVEY_SHARE and self._made > FEW_INPUTS
-            if is_covered and self._climbers:
+            if is_covered and any(each.cpu_ms > PROMISING_SHARE * self._limit_ms for each in self._passing):
                 return
 
     def _climb(self) -> Iterator[Task]:

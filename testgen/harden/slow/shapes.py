@@ -100,6 +100,9 @@ class ShapedInputs:
             if patterns not in seen:
                 seen.append(patterns)
                 yield ShapedCandidate(space, sizes, patterns, self._seed)
+            if theme.single_numbers == "middle" and len(sizes) > 1:  # as for a pattern that slides along a text
+                name = list(sizes)[-1]
+                yield ShapedCandidate(space, {**sizes, name: (sizes[name] + 1) // 2}, patterns, self._seed)
 
     def _space(self) -> InputSpace | None:
         layouts = list(itertools.islice(self._layouts(), MAX_LAYOUTS))

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -163,6 +164,20 @@ def _all_cases(texts: Sequence[Rows], sections: Sequence[LineRun], has_cases: bo
     return cases if all(_is_alike(section, lines) for section, lines in runs) else None
 
 
+def _bounding_numbers(sections: Sequence[LineRun], cases: Sequence[_Reading]) -> Iterator[str]:
+    """Those that count nothing, but within which a later column always stays: the n of a graph."""
+    tops: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
+    for (index, case), (place, section) in itertools.product(enumerate(cases), enumerate(sections)):
+        for row in case.sections[place] if section.lines or section.form == "list" else ():
+            for at, token in enumerate(row):
+                column = tops[place, at if section.form == "fields" else 0]
+                column[index] = max(column.get(index, 0), int(token) if _COUNT.fullmatch(token) else math.inf)
+    for name in cases[0].numbers:
+        for column in tops.values():
+            if all(top <= cases[index].numbers.get(name, -1) for index, top in column.items()):
+                yield name
+
+
 class _TextLayoutBuilder:
     def __init__(
         self, sections: Sequence[LineRun], cases: Sequence[_Reading], has_kinds: bool, has_pairs: bool
@@ -170,6 +185,9 @@ class _TextLayoutBuilder:
         self._sections, self._cases = sections, cases
         self._has_kinds, self._has_pairs = has_kinds, has_pairs
         self._counts = {amount.size for section in sections for amount in section[1:] if amount}
+        if has_pairs:
+            bounding = _bounding_numbers(sections, cases)
+            self._counts |= {name for name in bounding if all(name in case.numbers for case in cases)}
         self._sizes = [
             {name: number for name, number in case.numbers.items() if name in self._counts} for case in cases
         ]
@@ -215,7 +233,7 @@ class _TextLayoutBuilder:
             Joined([kind, self._fields(f"{name}.{kind}", rest, self._has_pairs)], " ")
             if any(map(any, rest))
             else kind
-            for kind, rest in sorted(kinds.items())
+            for kind, rest in kinds.items()
         ]
         return KindColumn((), pieces)
 
