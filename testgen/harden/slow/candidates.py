@@ -37,8 +37,8 @@ class Candidate(Protocol):
 
     def make(self) -> ValidInput | None: ...
 
-    def halved(self) -> "Candidate | None":
-        """The same at half the size, for when the reference is too slow."""
+    def divided(self, divisor: int) -> "Candidate | None":
+        """The same at a smaller size, for when the reference is too slow."""
 
     def varied(self, random: Random) -> "Candidate":
         """A neighbour, which may be slower."""

@@ -61,6 +61,8 @@ NUMBER_FILLS: dict[str, NumberFill] = {
         low + random.randrange(index + 1) for index in range(count)
     ],
 }
+BOUNDLESS_FILLS = ("counting up", "random parents")
+"""They go as high as the list is long, whatever the bound."""
 
 
 def _take(edges: Iterator[Edge], count: int, low: int) -> list[Edge]:

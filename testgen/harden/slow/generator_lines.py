@@ -92,14 +92,14 @@ class LineCandidate:
     def make(self) -> ValidInput | None:
         return self.source.make(self.line, self.seed)
 
-    def halved(self) -> "LineCandidate | None":
+    def divided(self, divisor: int) -> "LineCandidate | None":
         planned = _numbers(self.planned)
-        halves = {
-            place: number // 2
+        smaller = {
+            place: max(planned[place], number // divisor)
             for place, number in _numbers(self.line).items()
             if max(_SIZE_FROM, 2 * planned[place]) <= number <= _SIZE_TO
         }
-        return replace(self, line=_with_numbers(self.line, halves)) if halves else None
+        return replace(self, line=_with_numbers(self.line, smaller)) if smaller else None
 
     def varied(self, random: Random) -> "LineCandidate":
         line = self.line

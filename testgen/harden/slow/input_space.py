@@ -7,6 +7,7 @@ from functools import cached_property
 from judge.base.blob import Blob
 from testgen.harden.slow.candidates import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validity
 from testgen.harden.slow.columns import plain_fills
+from testgen.harden.slow.fills import BOUNDLESS_FILLS
 from testgen.harden.slow.layout import (
     AS_IN_TESTS,
     Amount,
@@ -43,6 +44,7 @@ class InputSpace:
     ) -> None:
         self.layout, self.validity, self.small = layout, validity, small
         self._plain, self._on_no_limit = plain, on_no_limit
+        self._unlimited: set[Column] = set()
         self._allowed: dict[tuple[Column, str], bool] = {}
 
     @classmethod
@@ -97,24 +99,25 @@ class InputSpace:
         }
 
     def allows(self, column: Column, pattern: str) -> bool:
+        widest = self.widest[column]
+        if pattern in BOUNDLESS_FILLS and column in self._unlimited:
+            return False
         if pattern in column.patterns and (column, pattern) not in self._allowed:
-            fill = self.widest[column]._replace(pattern=pattern)
+            fill = widest._replace(pattern=pattern)
             if fill.high.size is None:  # A sum may be limited too, which is left to the large input.
                 fill = fill._replace(high=Amount(None, max(fill.low + 1, fill.high.plus // 1000)))
-            tries = (
-                {**self.modest, column: each} for each in (fill._replace(high=self.widest[column].high), fill)
-            )
+            tries = ({**self.modest, column: each} for each in (fill._replace(high=widest.high), fill))
             self._allowed[column, pattern] = any(not self._probe(self.small, fills) for fills in tries)
         return self._allowed.get((column, pattern), False)
 
     def corners(self) -> Iterator[Sizes]:
         start = dict(self.small)
-        for name in self._outer_sizes():  # One test case leaves the most room for its n.
+        for name in self._multiplying_sizes():  # One test case leaves the most room for its n.
             if not self._probe({**start, name: 1}, self.modest):
                 start[name] = 1
         growth = Growth(start, lambda sizes: self._probe(sizes, self.modest))
         limits = {}
-        for name, limit in growth.limits(self._sizes_in_use()).items():
+        for name, limit in growth.limits(self.sizes_in_use).items():
             if limit is None:
                 self._on_no_limit()
             limits[name] = limit or max(sizes[name] for sizes in self.layout.examples)
@@ -124,7 +127,8 @@ class InputSpace:
         content = self.written(sizes, fills, 0)
         return TOO_LARGE if content is None else self.validity.refusal(content, is_probe=True)
 
-    def _sizes_in_use(self) -> list[str]:
+    @cached_property
+    def sizes_in_use(self) -> list[str]:
         """Words that are copied from the tests have no length to choose."""
         used = set()
         for piece, _ in walk_layout(self.layout.root):
@@ -134,15 +138,13 @@ class InputSpace:
                 used.add(piece.length.size)
         return [name for name in self.small if name in used]
 
-    def _outer_sizes(self) -> list[str]:
-        pieces = walk_layout(self.layout.root)
-        outer = {
-            times.size
-            for piece, repeats in pieces
-            if isinstance(piece, Repeated | WordColumn)
-            for times in repeats
-        }
-        return [name for name in self.small if name in outer]
+    def _multiplying_sizes(self) -> list[str]:
+        """Those of lists within lists, and of lists of words."""
+        names = set()
+        for piece, repeats in walk_layout(self.layout.root):
+            if len(repeats) > 1 or isinstance(piece, WordColumn):
+                names |= {times.size for times in repeats}
+        return [name for name in self.small if name in names]
 
     def _widened(self, column: Column, fill: Fill) -> Fill:
         def probe(number: int) -> Refusal | None:
@@ -156,9 +158,12 @@ class InputSpace:
             start = fill.high.at(self.small)
             if fill.pattern == "counting up":
                 start = max(start, fill.low + self._count(column) - 1)
+            if max(seen) > start and not probe(max(seen)):
+                start = max(seen)
             top = highest(max(0, start), probe) if start >= 0 or not probe(0) else max(seen)
             if top is None:
                 self._on_no_limit()
+                self._unlimited.add(column)
                 top = max(seen)
             high = next((tie for tie in ties if tie.at(self.small) == top > 10), Amount(None, top))
         low = fill.low

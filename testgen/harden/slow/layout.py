@@ -119,7 +119,8 @@ class WordColumn(Column):
     def marks(self) -> list[str]:
         """Letters of which every grid has just one, such as the start and the goal of a maze."""
         counts = [Counter("".join(each.tokens)) for each in self.seen]
-        is_grid = any(len(each.tokens) > 1 for each in self.seen) and len(counts) > 1
+        is_even = all(len(set(map(len, each.tokens))) == 1 for each in self.seen)
+        is_grid = is_even and len(self.tokens) > len(self.seen) > 1
         return [letter for letter in counts[0] if is_grid and all(each[letter] == 1 for each in counts)]
 
     @cached_property
@@ -145,7 +146,7 @@ class WordColumn(Column):
                 start, *others = self.marks
                 words[0] = start + words[0][1:]
                 words[-1] = words[-1][: len(words[-1]) - len(others)] + "".join(others)
-        return [json.dumps(word, ensure_ascii=False) for word in words] if self.is_json else words
+        return list(map(json.dumps, words)) if self.is_json else words
 
 
 @dataclass(frozen=True, eq=False)

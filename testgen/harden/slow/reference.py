@@ -14,20 +14,28 @@ from testgen.setter_programs import SetterPrograms
 class TooHardError(Exception):
     """The reference fails a valid input, or passes it narrowly. A smaller one may do."""
 
+    def __init__(self, divisor: int) -> None:
+        self.divisor = divisor
+        """By how much to divide the input's sizes."""
+
 
 class ReferenceRunner:
     def __init__(self, programs: SetterPrograms, notify: Callable[[str, str], None]) -> None:
         self._programs, self._solution, self._notify = programs, programs.solution, notify
         self._room = float(programs.problem.materials.time_limit_rule.below)
+        self._repeated: set[Verdict] = set()
 
     def answered(self, made: ValidInput) -> Case:
         case = self._programs.case_for(made.content)
         answered, verdict, seconds, mib = self._run(case)
-        if verdict is not Verdict.AC or self._is_narrow(case, seconds, mib):
+        if verdict not in self._repeated and (
+            verdict is not Verdict.AC or self._is_narrow(case, seconds, mib)
+        ):
             answered, verdict, seconds, mib = self._run(case)  # Noise only ever adds time.
         name = f"the reference {self._programs.solution_program.name}"
         where = f"a valid input of {count_of(made.content.size, 'byte')} ({one_line(made.description)})"
         if verdict is not Verdict.AC:
+            self._repeated.add(verdict)
             self._notify(
                 f"reference {verdict}",
                 f"{name} gets {verdict} on {where}: "
@@ -38,11 +46,11 @@ class ReferenceRunner:
                 "reference narrow",
                 f"{name} takes {seconds:.2f} s of {case.limits.cpu_seconds:g} s and {mib:.0f} MiB of "
                 f"{case.limits.memory_mib} MiB on {where}, "
-                "which is too close to the limits for a test",
+                "which leaves less than the margin that a test needs (see `testgen verify`)",
             )
         else:
             return answered
-        raise TooHardError
+        raise TooHardError(2 if verdict is Verdict.AC else 8)
 
     def _is_narrow(self, case: Case, seconds: float, mib: float) -> bool:
         return seconds * self._room > case.limits.cpu_seconds or mib * TLE_MARGIN > case.limits.memory_mib

@@ -31,7 +31,7 @@ PROMISING_SHARE = 0.1
 MAX_PATIENCE = 30
 """A climb ends after so many inputs in a row that are no slower; sooner, the further the program is
 below PROMISING_SHARE of the time limit."""
-MAX_HALVINGS = 8
+MAX_REDUCTIONS = 5
 RESEEDED_LINES = 20
 _PROGRESS_STEPS = 5
 
@@ -204,19 +204,21 @@ class _SlowInputSearch:
                 self._to_share += [(shared, other) for other in others if other is not program]
 
     def _make(self, candidate: Candidate) -> tuple[NewTest, Candidate] | None:
-        """Halves the input until the reference passes it with room to spare."""
+        """Reduces the input until the reference passes it with room to spare."""
         smaller: Candidate | None = candidate
-        for _ in range(MAX_HALVINGS):
+        for _ in range(MAX_REDUCTIONS):
             made = smaller and smaller.make()
             if not smaller or not made or (digest := made.content.digest()) in self._seen:
                 break
             self._seen.add(digest)
             self._validity.check_time()
-            with suppress(TooHardError):
-                test = NewTest(self._reference.answered(made), made.origin, made.description)
+            try:
+                case = self._reference.answered(made)
+            except TooHardError as error:
+                smaller = smaller.divided(error.divisor)
+            else:
                 self._made += 1
-                return test, smaller
-            smaller = smaller.halved()
+                return NewTest(case, made.origin, made.description), smaller
         return None
 
 

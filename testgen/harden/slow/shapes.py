@@ -100,15 +100,18 @@ class ShapedInputs:
             if patterns not in seen:
                 seen.append(patterns)
                 yield ShapedCandidate(space, sizes, patterns, self._seed)
-            if theme.single_numbers == "middle" and len(sizes) > 1:  # as for a pattern that slides along a text
-                name = list(sizes)[-1]
+            # A pattern that slides along a text costs most at half its length.
+            if theme.single_numbers == "middle" and len(space.sizes_in_use) > 1:
+                name = space.sizes_in_use[-1]
                 yield ShapedCandidate(space, {**sizes, name: (sizes[name] + 1) // 2}, patterns, self._seed)
 
     def _space(self) -> InputSpace | None:
-        layouts = list(itertools.islice(self._layouts(), MAX_LAYOUTS))
-        for may_copy, layout in itertools.product((False, True), layouts):
-            if space := InputSpace.of(layout, self._validity, self._on_no_limit, may_copy=may_copy):
-                return space
+        """Values are copied from the tests only if no layout is valid with values that are made up."""
+        passes = itertools.tee(itertools.islice(self._layouts(), MAX_LAYOUTS))
+        for may_copy, layouts in zip((False, True), passes, strict=True):
+            for layout in layouts:
+                if space := InputSpace.of(layout, self._validity, self._on_no_limit, may_copy=may_copy):
+                    return space
         return None
 
     def _layouts(self) -> Iterator[InputLayout]:
@@ -119,7 +122,7 @@ class ShapedInputs:
         roots = list(map(parse_json, examples))
         if not examples:
             return iter(())
-        return text_layouts(examples) if None in roots else json_layouts(roots)
+        return text_layouts(examples, self._validity.check_time) if None in roots else json_layouts(roots)
 
     def _on_no_limit(self) -> None:
         self._notify(
@@ -152,15 +155,17 @@ class ShapedCandidate:
                 return ValidInput(content, self._description())
         return None
 
-    def halved(self) -> "ShapedCandidate | None":
+    def divided(self, divisor: int) -> "ShapedCandidate | None":
         small = self.space.small
-        halves = {name: size // 2 for name, size in self.sizes.items() if size >= 2 * small[name]}
-        return replace(self, sizes={**self.sizes, **halves}) if halves else None
+        smaller = {
+            name: max(small[name], size // divisor) for name, size in self.sizes.items() if size > small[name]
+        }
+        return replace(self, sizes={**self.sizes, **smaller}) if smaller else None
 
     def varied(self, random: Random) -> "ShapedCandidate":
         sizes, patterns = dict(self.sizes), dict(self.patterns)
-        if len(sizes) > 1 and random.random() < 0.15:
-            one, other = random.sample(list(sizes), 2)
+        if len(self.space.sizes_in_use) > 1 and random.random() < 0.15:
+            one, other = random.sample(self.space.sizes_in_use, 2)
             sizes[one] = max(1, min(sizes[one] // 2, sizes[other]))
         else:
             for column in random.sample(list(patterns), min(len(patterns), random.randint(1, 2))):
@@ -190,6 +195,6 @@ class ShapedCandidate:
         }
 
     def _description(self) -> str:
-        sizes = " and ".join(map(str, self.sizes.values()))
+        sizes = " and ".join(str(self.sizes[name]) for name in self.space.sizes_in_use)
         patterns = ", ".join(dict.fromkeys(self.patterns.values()))
-        return f"grown to {sizes}: {patterns}" if sizes else f"values: {patterns}"
+        return "; ".join(filter(None, (sizes and f"grown to {sizes}", patterns and f"values: {patterns}")))

@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from testgen.harden.slow.columns import are_numbers, with_first_pair
@@ -26,7 +26,8 @@ from testgen.shrink.text_input import Rows, split_rows
 MAX_SECTIONS = 10
 MAX_WIDTH = 10
 MAX_KINDS = 8
-MAX_GUESSES = 400
+MAX_COUNTS = 6
+MAX_GUESSES = 200
 _CASES = "cases"
 _REST = Amount("lines")
 _COUNT = re.compile(r"0|[1-9][0-9]{0,6}")
@@ -51,9 +52,9 @@ class _Reading(NamedTuple):
     sections: tuple[Rows, ...] = ()
 
 
-def text_layouts(examples: Sequence[bytes]) -> Iterator[InputLayout]:
+def text_layouts(examples: Sequence[bytes], check_time: Callable[[], None]) -> Iterator[InputLayout]:
     texts = [[[token for token in row if token] for row in split_rows(data)] for data in examples]
-    for sections, cases, has_cases in _descriptions(texts):
+    for sections, cases, has_cases in _descriptions(texts, check_time):
         seen = set()
         for has_kinds, has_pairs in ((False, True), (True, True), (False, False)):
             builder = _TextLayoutBuilder(sections, cases, has_kinds, has_pairs)
@@ -63,7 +64,9 @@ def text_layouts(examples: Sequence[bytes]) -> Iterator[InputLayout]:
                 yield layout
 
 
-def _descriptions(texts: Sequence[Rows]) -> Iterator[tuple[tuple[LineRun, ...], list[_Reading], bool]]:
+def _descriptions(
+    texts: Sequence[Rows], check_time: Callable[[], None]
+) -> Iterator[tuple[tuple[LineRun, ...], list[_Reading], bool]]:
     """A best-first search, which adds one section at a time and reads the first case of every text."""
     order = itertools.count()
     queue: list[tuple[float, int, tuple[LineRun, ...], list[_Reading], bool]] = [
@@ -72,6 +75,7 @@ def _descriptions(texts: Sequence[Rows]) -> Iterator[tuple[tuple[LineRun, ...], 
     if all(len(rows[0]) == 1 and _COUNT.fullmatch(rows[0][0]) for rows in texts):
         queue.append((1.5, next(order), (), [_Reading(1)] * len(texts), True))
     for _ in range(MAX_GUESSES):
+        check_time()
         if not queue:
             return
         cost, _, sections, readings, has_cases = heapq.heappop(queue)
@@ -79,8 +83,8 @@ def _descriptions(texts: Sequence[Rows]) -> Iterator[tuple[tuple[LineRun, ...], 
             yield sections, cases, has_cases
         elif len(sections) < MAX_SECTIONS:
             for price, section in _next_sections(sections, readings, has_cases):
-                after = [_read(rows, each, section) for rows, each in zip(texts, readings, strict=True)]
-                read = [each for each in after if each]
+                after = (_read(rows, each, section) for rows, each in zip(texts, readings, strict=True))
+                read = list(filter(None, itertools.takewhile(bool, after)))
                 if len(read) == len(texts) and _is_alike(section, [each.sections[-1] for each in read]):
                     heapq.heappush(queue, (cost + price, next(order), (*sections, section), read, has_cases))
 
@@ -93,7 +97,7 @@ def _next_sections(
     names = [name for name in readings[0].numbers if all(name in each.numbers for each in readings)]
     counts = [
         (0.1 * (name in used) + 0.3 * abs(plus) + 0.01 * place, Amount(name, plus))
-        for place, name in enumerate(names)
+        for place, name in enumerate(names[:MAX_COUNTS])
         for plus in (0, -1, 1)
     ]
     forms = [(1.4, LineRun("fields")), (1.8, LineRun("counted list")), (4, LineRun("any list"))]
@@ -102,7 +106,9 @@ def _next_sections(
     yield from forms
     for (price, form), (extra, lines) in itertools.product(forms, [*counts, *[(4, _REST)] * (not has_cases)]):
         is_square = form.width == lines
-        yield price + extra - 0.2 + 0.05 * is_square, form._replace(lines=lines)
+        # One line may start with its length by chance, but hardly all of a list.
+        discount = 0.7 if form.form == "counted list" else 0.2
+        yield price + extra - discount + 0.05 * is_square, form._replace(lines=lines)
 
 
 def _read(rows: Rows, reading: _Reading, section: LineRun) -> _Reading | None:
@@ -137,7 +143,8 @@ def _is_alike(section: LineRun, runs: Sequence[Rows]) -> bool:
     """Fields are as many in every line, or in every line of one kind."""
     rows = [row for lines in runs for row in lines]
     if section.form != "fields" or len(set(map(len, rows))) <= 1:
-        return any(rows) or (bool(rows) and section == LineRun("fields"))
+        skip = section.form == "counted list"
+        return any(row[skip:] for row in rows) or (bool(rows) and section == LineRun("fields"))
     return section.lines is not None and _has_kinds(rows)
 
 

@@ -17,6 +17,7 @@ NOISE = 1.1
 """An input takes the place of the slowest only if it is slower by this factor."""
 TELLING_SHARE = 0.05
 """A run that takes less of the time limit is not worth a second measurement."""
+_FAULTS = {Verdict.WA, Verdict.RE, Verdict.OLE}
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class TimedProgram:
         if first.provisional and first.cpu_ms < wide.cpu_seconds * 1000:
             return None  # It ran out of wall time on a busy machine.
         second, failure = self._run(case)
-        if second.verdict is not first.verdict:
+        # A program that writes past an array may crash in one run and answer wrongly in the next.
+        if second.verdict is not first.verdict and not {first.verdict, second.verdict} <= _FAULTS:
             return None
         return Slowest(test, first.cpu_ms, self.before_ms, failure)
 
