@@ -1,6 +1,7 @@
 """Inputs from the plan's generator lines, with other seeds and with their numbers raised."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,10 +17,14 @@ from testgen.harden.slow.candidates import MAX_INPUT_MIB, TOO_LARGE, Refusal, Va
 from testgen.harden.slow.limits import Growth
 from testgen.plan import GeneratorLine, Plan, derive_seed
 
-_LIMITS = replace(GENERATOR_LIMITS, cpu_seconds=3, output_mib=MAX_INPUT_MIB)
+_LIMITS = replace(GENERATOR_LIMITS, cpu_seconds=3, wall_seconds=15, output_mib=MAX_INPUT_MIB)
 _NUMBER = re.compile(r"(?P<name>(?:[^=]*=)?)(?P<sign>-?)(?P<base>[0-9]{1,19})(?:\^(?P<power>[0-9]{1,2}))?")
 _SIZE_FROM = 50
 _SIZE_TO = 3 * 10**6
+
+
+class _TurnOverError(Exception):
+    pass
 
 
 class GeneratorLines:
@@ -27,17 +32,34 @@ class GeneratorLines:
         tests = (test for test in plan.tests if test.name.startswith("secret/") and test.file is None)
         lines = (*(test.source for test in tests), *plan.stress)
         self._lines = list(dict.fromkeys(line for line in lines if isinstance(line, GeneratorLine)))
-        self._generators = Generators(plan, sandbox)
+        self._generators = Generators(plan, sandbox, _LIMITS)
         self._validity = validity
         self._seed = derive_seed(seed, "slow")
         self._is_repeatable: dict[str, bool] = {}
+        self._probed: dict[GeneratorLine, Refusal | None] = {}
+        self._turn_ends = 0.0
 
     def reseeded(self) -> Iterator["LineCandidate"]:
         """Those with the highest numbers first."""
         for line in sorted(self._lines, key=lambda line: -sum(_numbers(line).values())):
             yield LineCandidate(self, line, self._seed, line)
 
-    def raised(self) -> Iterator["LineCandidate"]:
+    def raised(self, turn_seconds: float) -> Iterator["LineCandidate | None"]:
+        """Yields None after a turn of probing in vain, so that a slow generator cannot take all the time."""
+        given = set()
+        while True:
+            self._turn_ends = time.monotonic() + turn_seconds
+            try:
+                for candidate in self._raised():  # Probes are remembered, so starting anew costs nothing.
+                    if candidate not in given:
+                        given.add(candidate)
+                        yield candidate
+                        self._turn_ends = time.monotonic() + turn_seconds
+                return
+            except _TurnOverError:
+                yield None
+
+    def _raised(self) -> Iterator["LineCandidate"]:
         """Lines that differ only in their numbers are raised as one."""
         alike = defaultdict(list)
         for line in self._lines:
@@ -70,8 +92,15 @@ class GeneratorLines:
         return ValidInput(content, f"made by {line}", origin)
 
     def _probe(self, line: GeneratorLine, numbers: Mapping[int, int]) -> Refusal | None:
-        content = self._generate(_with_numbers(line, numbers), self._seed)
-        return content if isinstance(content, Refusal) else self._validity.refusal(content, is_probe=True)
+        line = _with_numbers(line, numbers)
+        if line not in self._probed:
+            content = self._generate(line, self._seed)
+            self._probed[line] = (
+                self._validity.refusal(content, is_probe=True) if isinstance(content, Blob) else content
+            )
+            if time.monotonic() > self._turn_ends:
+                raise _TurnOverError
+        return self._probed[line]
 
     def _generate(self, line: GeneratorLine, seed: int) -> Blob | Refusal:
         self._validity.check_time()

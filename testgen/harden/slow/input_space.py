@@ -99,16 +99,10 @@ class InputSpace:
         }
 
     def allows(self, column: Column, pattern: str) -> bool:
-        widest = self.widest[column]
-        if pattern in BOUNDLESS_FILLS and column in self._unlimited:
-            return False
-        if pattern in column.patterns and (column, pattern) not in self._allowed:
-            fill = widest._replace(pattern=pattern)
-            if fill.high.size is None:  # A sum may be limited too, which is left to the large input.
-                fill = fill._replace(high=Amount(None, max(fill.low + 1, fill.high.plus // 1000)))
-            tries = ({**self.modest, column: each} for each in (fill._replace(high=widest.high), fill))
+        if (column, pattern) not in self._allowed:
+            tries = self._tries(column, pattern) if pattern in column.patterns else ()
             self._allowed[column, pattern] = any(not self._probe(self.small, fills) for fills in tries)
-        return self._allowed.get((column, pattern), False)
+        return self._allowed[column, pattern]
 
     def corners(self) -> Iterator[Sizes]:
         start = dict(self.small)
@@ -122,6 +116,22 @@ class InputSpace:
                 self._on_no_limit()
             limits[name] = limit or max(sizes[name] for sizes in self.layout.examples)
         return growth.corners(limits)
+
+    def _tries(self, column: Column, pattern: str) -> Iterator[Fills]:
+        """Small inputs in which the column has the pattern."""
+        fill = self.widest[column]._replace(pattern=pattern)
+        if pattern in BOUNDLESS_FILLS and column in self._unlimited:
+            return
+        yield {**self.modest, column: fill}
+        if fill.high.size is None:  # The column's sum may be limited too.
+            lower = Amount(None, max(fill.low + 1, fill.high.plus // 1000))
+            yield {**self.modest, column: fill._replace(high=lower)}
+        highest_singles = {  # One of them may limit the column.
+            piece: self.widest[piece]._replace(pattern="highest")
+            for piece, repeats in walk_layout(self.layout.root)
+            if isinstance(piece, NumberColumn) and not repeats
+        }
+        yield {**self.modest, **highest_singles, column: fill}
 
     def _probe(self, sizes: Sizes, fills: Fills) -> Refusal | None:
         content = self.written(sizes, fills, 0)

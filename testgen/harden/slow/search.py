@@ -24,6 +24,8 @@ from testgen.search import Inputs, ProgramUnderTest
 
 EXISTING_SHARE = 0.1
 """Of the time, for timing the existing tests. The largest is always timed."""
+TURN_SHARE = 0.15
+"""Of the time, for raising generators' numbers before the other source of inputs has its turn."""
 FEW_INPUTS = 3
 SURVEY_SHARE = 0.7
 """After this share of the time, programs whose time has grown get the rest."""
@@ -158,7 +160,8 @@ class _SlowInputSearch:
         lines = plan and GeneratorLines(plan, inputs.programs.sandbox, self._validity, self._seed)
         if inputs.has_validator:
             shaped = ShapedInputs(inputs, self._validity, self._seed, self._notify)
-            yield from _by_equal_time([lines.raised() if lines else iter(()), shaped.candidates()])
+            raised = lines.raised(TURN_SHARE * self._seconds) if lines else iter(())
+            yield from _by_equal_time([raised, shaped.candidates()])
         else:
             self._notify(
                 "validator",
@@ -235,13 +238,15 @@ def _while_in_time(tasks: Iterable[Task], validity: Validity) -> Iterator[Task]:
             validity.check_time()
 
 
-def _by_equal_time(sources: Iterable[Iterator[Candidate]]) -> Iterator[Candidate]:
+def _by_equal_time(sources: Iterable[Iterator[Candidate | None]]) -> Iterator[Candidate]:
     """The next comes from the source that has had the least time, with that of running its inputs."""
     spent = dict.fromkeys(sources, 0.0)
     while spent:
         source, start = min(spent, key=spent.__getitem__), time.monotonic()
-        if candidate := next(source, None):
-            yield candidate
+        for candidate in source:
+            if candidate:
+                yield candidate
             spent[source] += time.monotonic() - start
+            break
         else:
             del spent[source]

@@ -86,6 +86,8 @@ def _descriptions(
                 after = (_read(rows, each, section) for rows, each in zip(texts, readings, strict=True))
                 read = list(filter(None, itertools.takewhile(bool, after)))
                 if len(read) == len(texts) and _is_alike(section, [each.sections[-1] for each in read]):
+                    widths = {len(row) for each in read for row in each.sections[-1]}
+                    price += section.form == "fields" and len(widths) > 1
                     heapq.heappush(queue, (cost + price, next(order), (*sections, section), read, has_cases))
 
 
@@ -105,10 +107,10 @@ def _next_sections(
         forms += [(0.9 + price, LineRun("list", count)), (0.8 + price, LineRun("word", count))]
     yield from forms
     for (price, form), (extra, lines) in itertools.product(forms, [*counts, *[(4, _REST)] * (not has_cases)]):
-        is_square = form.width == lines
+        is_odd_grid = bool(form.width and form.width.plus)
         # One line may start with its length by chance, but hardly all of a list.
         discount = 0.7 if form.form == "counted list" else 0.2
-        yield price + extra - discount + 0.05 * is_square, form._replace(lines=lines)
+        yield price + extra - discount + 0.5 * is_odd_grid, form._replace(lines=lines)
 
 
 def _read(rows: Rows, reading: _Reading, section: LineRun) -> _Reading | None:

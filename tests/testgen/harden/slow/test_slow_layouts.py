@@ -191,3 +191,12 @@ def test_patterns_fill_exactly_the_room_that_they_are_given(count):
         for name, fill in WORD_FILLS.items():
             words = fill(Random(1), count, length, letters)
             assert list(map(len, words)) == [length] * count and set("".join(words)) <= set(letters), name
+
+
+def test_letters_vary_though_a_number_limits_how_many_there_are():
+    def is_valid(text):
+        most, word = text.split()
+        return len(set(word)) <= int(most) <= 26 and len(word) <= 200
+
+    texts, _ = grown(["1\naa\n", "3\nabcab\n"], is_valid)
+    assert any(len(word) == 200 and set(word) == set("abc") for _, word in map(str.split, texts))
