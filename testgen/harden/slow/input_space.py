@@ -126,7 +126,7 @@ class InputSpace:
         if fill.high.size is None:  # The column's sum may be limited too.
             lower = Amount(None, max(fill.low + 1, fill.high.plus // 1000))
             yield {**self.modest, column: fill._replace(high=lower)}
-        highest_singles = {  # One of them may limit the column.
+        highest_singles: Fills = {  # One of them may limit the column.
             piece: self.widest[piece]._replace(pattern="highest")
             for piece, repeats in walk_layout(self.layout.root)
             if isinstance(piece, NumberColumn) and not repeats
