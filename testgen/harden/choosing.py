@@ -13,7 +13,7 @@ from testgen.harden.cover import fewest
 from testgen.harden.exposing import Exposure
 from testgen.harden.new_test import NewTest
 from testgen.harden.objections import Objection, objection_to
-from testgen.harden.targets import Role, Target
+from testgen.harden.targets import Target, TargetRole
 from testgen.mutate.killing import SLOWNESS
 from testgen.search import Failure
 from testgen.setter_programs import SetterPrograms
@@ -106,7 +106,7 @@ def _merged(options: Sequence[ChosenTest]) -> list[ChosenTest]:
 
 def _described(chosen: ChosenTest) -> ChosenTest:
     """A package is passed on, so it names none of the given programs: they may be students'."""
-    own = [target for target in chosen.catches if target.role is not Role.GIVEN]
+    own = [target for target in chosen.catches if target.role is not TargetRole.GIVEN]
     named = own[:_NAMES_IN_DESCRIPTION]
     others = Counter(target.role for target in chosen.catches if target not in named)
     parts = [target.name for target in named] + [count_of(count, role) for role, count in others.items()]

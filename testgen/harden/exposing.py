@@ -12,7 +12,7 @@ from judge.base.console import Progress
 from judge.base.parallel import in_parallel
 from testgen.harden.new_test import NewTest
 from testgen.harden.slow import Slowest, slowest_inputs
-from testgen.harden.targets import Role, Target
+from testgen.harden.targets import Target, TargetRole
 from testgen.mutate.killing import KILLS, Fate, TimedTests
 from testgen.mutate.measure import fates_of
 from testgen.mutate.planting import solution_mutants
@@ -79,7 +79,7 @@ class Exposer:
             if outcome.fate is Fate.SURVIVED and outcome.failure:
                 subject = outcome.subject
                 proof = partial(proof_of_fault, timed_tests, subject)
-                findings.expose(Target(subject.name, Role.MUTANT, proof, subject.diff), outcome.failure)
+                findings.expose(Target(subject.name, TargetRole.MUTANT, proof, subject.diff), outcome.failure)
 
     def search_small(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
         findings, known = self.findings, self.findings.small_cases()

@@ -12,7 +12,7 @@ from judge.base.text import count_of
 from testgen.harden.adding.placing import closed_groups
 from testgen.harden.choosing import Choice, choose_tests
 from testgen.harden.exposing import Exposer, Findings
-from testgen.harden.targets import Role, Target, Triage, check_reference, triage
+from testgen.harden.targets import Target, TargetRole, Triage, check_reference, triage
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS
 from testgen.mutate.subjects import choose_solution
 from testgen.search import Inputs
@@ -32,7 +32,7 @@ class Hardening:
     @property
     def uncaught(self) -> list[Target]:
         """Known to be wrong, and yet passing even with the new tests."""
-        examples = (target for target in self.findings.tried if target.role is Role.EXAMPLE)
+        examples = (target for target in self.findings.tried if target.role is TargetRole.EXAMPLE)
         return [*(each for each in self.findings.exposed if not self.choice.catcher_of(each)), *examples]
 
     @property
@@ -85,9 +85,9 @@ def find_new_tests(
 
 
 def _doubts_of_reference(judged: Triage, choice: Choice) -> Iterator[str]:
-    given = sum(target.role is Role.GIVEN for target in judged.passing)
+    given = sum(target.role is TargetRole.GIVEN for target in judged.passing)
     for chosen in choice.tests:
-        failures = (failure for target, failure in chosen.catches.items() if target.role is Role.GIVEN)
+        failures = (failure for target, failure in chosen.catches.items() if target.role is TargetRole.GIVEN)
         outputs = Counter(
             b" ".join(each.output.read(1 << 16).split()) for each in failures if each.output.size
         )

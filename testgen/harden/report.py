@@ -10,7 +10,7 @@ from judge import Verdict
 from judge.authoring import Case
 from judge.base.text import count_of, one_line, printable, table
 from testgen.harden.hardening import Hardening
-from testgen.harden.targets import Role, Target
+from testgen.harden.targets import Target, TargetRole
 from testgen.search import Failure
 from testgen.search.show import excerpt, save_case
 
@@ -49,7 +49,7 @@ def as_json(hardening: Hardening) -> dict[str, Any]:
         entry = {"name": target.name, "role": target.role, "state": "not exposed", "inputs_tried": tried}
         programs.append(entry | {"slowest_cpu_ms": slowest and slowest.cpu_ms})
     for name, loss in hardening.triage.failing.items():
-        programs.append({"name": name, "role": Role.GIVEN, "state": "fails already", "message": loss})
+        programs.append({"name": name, "role": TargetRole.GIVEN, "state": "fails already", "message": loss})
     tests = [
         {"name": each.placed.name, **_input(each.placed.case), "catches": [t.name for t in each.catches]}
         for each in choice.tests
@@ -104,7 +104,9 @@ def _objections(hardening: Hardening) -> Iterator[str]:
 def _unexposed(hardening: Hardening) -> Iterator[str]:
     findings = hardening.findings
     times = {target: slowest.cpu_ms for target, slowest in findings.slowest.items()}
-    targets = sorted(findings.tried, key=lambda each: (each.role is not Role.EXAMPLE, -times.get(each, 0)))
+    targets = sorted(
+        findings.tried, key=lambda each: (each.role is not TargetRole.EXAMPLE, -times.get(each, 0))
+    )
     if not targets:
         return
     rows = [
@@ -128,12 +130,12 @@ def _new_tests(hardening: Hardening) -> Iterator[str]:
 
 def _summary(hardening: Hardening) -> Iterator[str]:
     findings, failing = hardening.findings, hardening.triage.failing
-    for role in Role:
+    for role in TargetRole:
         exposed = sum(target.role is role for target in findings.exposed)
         passing = sum(target.role is role for target in hardening.triage.passing)
-        if role is Role.MUTANT and findings.mutants:
+        if role is TargetRole.MUTANT and findings.mutants:
             yield f"{count_of(findings.mutants, role)}: {exposed} wrong but passing"
-        elif role is Role.GIVEN and failing:
+        elif role is TargetRole.GIVEN and failing:
             lost = f"{next(iter(failing.values()))} already" if len(failing) == 1 else "failing already"
             total = count_of(passing + len(failing), role)
             yield f"{total}: {len(failing)} {one_line(lost)}, {passing} passing, {exposed} of them exposed"

@@ -18,7 +18,7 @@ from testgen.search.failures import TLE_MARGIN
 from testgen.setter_programs import SetterPrograms
 
 
-class Role(StrEnum):
+class TargetRole(StrEnum):
     MUTANT = "mutant"
     EXAMPLE = "wrong example"
     GIVEN = "given program"
@@ -29,7 +29,7 @@ class Target:
     """A program that passes every test."""
 
     name: str
-    role: Role
+    role: TargetRole
     failure_on: Test
     """By ordinary runs."""
     diff: str | None = None
@@ -62,8 +62,8 @@ def check_reference(programs: SetterPrograms, jobs: int) -> None:
 def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, progress: Progress) -> Triage:
     """Judges the package's wrong and too slow examples, and the given programs, on the present tests."""
     examples = filter(_must_fail, programs.problem.materials.examples)
-    entries = [(each.name, Role.EXAMPLE, each.program) for each in examples]
-    entries += [(name, Role.GIVEN, program) for name, program in given.items()]
+    entries = [(each.name, TargetRole.EXAMPLE, each.program) for each in examples]
+    entries += [(name, TargetRole.GIVEN, program) for name, program in given.items()]
 
     def judge(index: int) -> tuple[int, Report | InputError]:
         try:
@@ -81,10 +81,10 @@ def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, pr
         report = reports[index]
         if isinstance(report, InputError):
             result.left_out[name] = str(report)
-        elif report.verdict is Verdict.CE and role is Role.EXAMPLE:
+        elif report.verdict is Verdict.CE and role is TargetRole.EXAMPLE:
             result.left_out[name] = "it does not compile"
         elif loss := next(_losses(report), None):
-            if role is Role.GIVEN:
+            if role is TargetRole.GIVEN:
                 result.failing[name] = loss
         else:
             tested = under_test(programs, program)

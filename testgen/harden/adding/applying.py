@@ -36,7 +36,7 @@ _SAVE = "`--save DIR` writes only the new tests' files"
 
 
 @dataclass(frozen=True)
-class Change:
+class PlanChange:
     predicted: Problem
     """The problem with the new tests."""
     added: tuple[str, ...]
@@ -67,7 +67,7 @@ def check_writable(problem: Problem, out: Path | None, encoding: str | None = No
     raise InputError(f"{problem.id}: no group can take a new test ({cause}); {_SAVE}")
 
 
-def prepare(programs: SetterPrograms, placed: Sequence[Placed], *, jobs: int = 1) -> Change:
+def prepare(programs: SetterPrograms, placed: Sequence[Placed], *, jobs: int = 1) -> PlanChange:
     """Changes nothing. The plan is read anew, so what was written in it during the search stays."""
     before, root = programs.problem, _package_of(programs.problem)
     encoding = programs.plan.encoding if programs.plan else None
@@ -99,7 +99,7 @@ def prepare(programs: SetterPrograms, placed: Sequence[Placed], *, jobs: int = 1
     known = {case.name for case in before.cases}
     added = tuple(case.name for case in after.cases if case.name not in known)
     notices += broken_expectations(programs, after, jobs) if tests else ()
-    return Change(
+    return PlanChange(
         predicted=after,
         added=added,
         edits=(plan_edit, *files) if tests else (),
@@ -110,7 +110,7 @@ def prepare(programs: SetterPrograms, placed: Sequence[Placed], *, jobs: int = 1
 
 
 def apply(
-    change: Change,
+    change: PlanChange,
     sandbox: Sandbox,
     *,
     out: Path | None = None,
@@ -135,7 +135,7 @@ def apply(
     return replace(build, notices=(*build.notices, *_side_effects(change, build.changes, in_place=not out)))
 
 
-def _side_effects(change: Change, changes: Changes, *, in_place: bool) -> Iterator[str]:
+def _side_effects(change: PlanChange, changes: Changes, *, in_place: bool) -> Iterator[str]:
     """Of a package that no longer matched its plan, or an `out` that held an earlier result."""
     ours = {RECORD_FILE, *(edit.name for edit in change.edits)}
     ours |= {f"data/{name}.{extension}" for name in change.added for extension in ("in", "ans", "yaml")}
@@ -190,7 +190,7 @@ def _diff(
     )
 
 
-def _check_as_predicted(change: Change, encoding: str | None, draft: Path) -> None:
+def _check_as_predicted(change: PlanChange, encoding: str | None, draft: Path) -> None:
     built = read_problem(draft, encoding)
     wanted, found = _points(change.predicted), _points(built)
     if differing := [name for name in {**wanted, **found} if wanted.get(name) != found.get(name)]:

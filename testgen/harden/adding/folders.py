@@ -17,7 +17,7 @@ _ARGUMENTS = ("args", "input_validator_args", "output_validator_args")
 
 
 @dataclass(frozen=True)
-class Folder:
+class SecretFolder:
     name: str
     group: str
     cases: tuple[Case, ...]
@@ -36,7 +36,7 @@ def folder_of(name: str) -> str:
     return name.rpartition("/")[0]
 
 
-def read_folders(problem: Problem, plan: Plan | None) -> Iterator[Folder]:
+def read_folders(problem: Problem, plan: Plan | None) -> Iterator[SecretFolder]:
     """In the order of judging. A group that has tests only in folders below it gives each of those."""
     if problem.materials.setters_folder is None:
         yield from _plain_groups(problem)
@@ -55,7 +55,7 @@ def read_folders(problem: Problem, plan: Plan | None) -> Iterator[Folder]:
         yield _tried(problem, plan, name, groups[name], tuple(by_folder[name]))
 
 
-def _plain_groups(problem: Problem) -> Iterator[Folder]:
+def _plain_groups(problem: Problem) -> Iterator[SecretFolder]:
     """Of a format that no test is written into. A new test is taken to be like the group's largest."""
     for group in problem.secret.groups():
         if cases := tuple(own_cases(group)):
@@ -63,10 +63,12 @@ def _plain_groups(problem: Problem) -> Iterator[Folder]:
             name = f"{folder_of(like.name) or 'secret'}/{_PROBE}"
             pattern = replace(like, name=name, answer=EMPTY, hint="", description="")
             is_worthless = not costs_points(problem, {like.name})
-            yield Folder(group.name, group.name, cases, (pattern,), is_worthless=is_worthless)
+            yield SecretFolder(group.name, group.name, cases, (pattern,), is_worthless=is_worthless)
 
 
-def _tried(problem: Problem, plan: Plan | None, name: str, group: str, cases: tuple[Case, ...]) -> Folder:
+def _tried(
+    problem: Problem, plan: Plan | None, name: str, group: str, cases: tuple[Case, ...]
+) -> SecretFolder:
     known = {case.name for case in problem.cases}
     settings: Mapping[str, object] = {}
 
@@ -85,15 +87,15 @@ def _tried(problem: Problem, plan: Plan | None, name: str, group: str, cases: tu
             settings = _own_arguments(problem, plan, max(cases, key=lambda case: case.input.size))
             after, new = with_probe()
     except PackageError as error:
-        return Folder(name, group, cases, obstacle=str(error).partition(";")[0])
+        return SecretFolder(name, group, cases, obstacle=str(error).partition(";")[0])
     if fault := total_fault(problem, after):
-        return Folder(name, group, cases, tuple(new), obstacle=f"with one more test, {fault}")
+        return SecretFolder(name, group, cases, tuple(new), obstacle=f"with one more test, {fault}")
     if not is_like_another(new[0]):
-        return Folder(
+        return SecretFolder(
             name, group, cases, tuple(new), obstacle="each of its tests has files or settings of its own"
         )
     is_worthless = not costs_points(after, {case.name for case in new})
-    return Folder(name, group, cases, tuple(new), settings, is_worthless=is_worthless)
+    return SecretFolder(name, group, cases, tuple(new), settings, is_worthless=is_worthless)
 
 
 def _handling(case: Case) -> tuple[object, ...]:

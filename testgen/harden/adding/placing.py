@@ -9,8 +9,8 @@ from pathlib import Path
 from judge.authoring import Case, clean_file
 from judge.base.blob import Blob
 from testgen.errors import BuildError
-from testgen.harden.adding.evidence import Evidence
-from testgen.harden.adding.folders import Folder, folder_of, read_folders
+from testgen.harden.adding.folders import SecretFolder, folder_of, read_folders
+from testgen.harden.adding.subtask_limits import SubtaskLimits
 from testgen.harden.new_test import NewTest
 from testgen.setter_programs import SetterPrograms
 
@@ -30,7 +30,7 @@ class Placed:
 
 def place(programs: SetterPrograms, test: NewTest) -> Iterator[Placed]:
     """The earliest first. There are none if the problem has this input already."""
-    folders, evidence = _survey(programs)
+    folders, subtask_limits = _survey(programs)
     content = _as_judged(test.case.input)
     digest = content.digest()
     if any(
@@ -50,7 +50,7 @@ def place(programs: SetterPrograms, test: NewTest) -> Iterator[Placed]:
             case = programs.answer(replace(cases[0], requires=()))
         except BuildError:  # With this group's arguments or output limit.
             continue
-        if (notices := evidence.doubts(folder, case)) is not None:
+        if (notices := subtask_limits.doubts(folder, case)) is not None:
             yield Placed(test, case.name, case, folder.settings, notices)
 
 
@@ -63,9 +63,9 @@ def closed_groups(programs: SetterPrograms) -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def _survey(programs: SetterPrograms) -> tuple[list[Folder], Evidence]:
+def _survey(programs: SetterPrograms) -> tuple[list[SecretFolder], SubtaskLimits]:
     folders = list(read_folders(programs.problem, programs.plan))
-    return folders, Evidence(programs, folders)
+    return folders, SubtaskLimits(programs, folders)
 
 
 def _as_judged(content: Blob) -> Blob:
@@ -76,7 +76,7 @@ def _as_judged(content: Blob) -> Blob:
     return cleaned if has_changed else content
 
 
-def _base_name(programs: SetterPrograms, folder: Folder, digest: str) -> str:
+def _base_name(programs: SetterPrograms, folder: SecretFolder, digest: str) -> str:
     """It sorts after the setter's own tests, so that those keep their numbers."""
     names = [case.name.removeprefix(f"{folder.name}/") for case in folder.cases]
     last = max((name for name in names if PREFIX not in name), default="")

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from judge.authoring import Case
 from judge.base.blob import Blob
 from testgen.harden.adding.examples import ExampleRuns
-from testgen.harden.adding.folders import Folder
+from testgen.harden.adding.folders import SecretFolder
 from testgen.setter_programs import SetterPrograms
 
 _TESTS_COMPARED = 8
@@ -21,14 +21,14 @@ _BYTES_READ = 1 << 16
 _NUMBER = re.compile(rb"(?<![\w.])-?\d{1,100}")
 
 
-class Evidence:
-    def __init__(self, programs: SetterPrograms, folders: Sequence[Folder]) -> None:
+class SubtaskLimits:
+    def __init__(self, programs: SetterPrograms, folders: Sequence[SecretFolder]) -> None:
         self._programs = programs
         self._folders = [folder for folder in folders if not folder.is_worthless]
         self._runs = ExampleRuns(programs)
-        self._alike: dict[str, list[Folder]] = {}
+        self._alike: dict[str, list[SecretFolder]] = {}
 
-    def doubts(self, folder: Folder, case: Case) -> tuple[str, ...] | None:
+    def doubts(self, folder: SecretFolder, case: Case) -> tuple[str, ...] | None:
         """The notices with which a valid test may go into the folder. None if it may not."""
         if self._programs.problem.pass_fail:
             return ()
@@ -53,7 +53,7 @@ class Evidence:
         )
         return () if stated else (notice,)
 
-    def _passes_for(self, folder: Folder, other: Folder) -> bool:
+    def _passes_for(self, folder: SecretFolder, other: SecretFolder) -> bool:
         """Whether the validators let the other's tests into this folder, for want of a rule."""
         if other.group == folder.group:
             return True
@@ -65,7 +65,7 @@ class Evidence:
         is_smaller = _FAR * _size(folder) < _size(other)
         return is_smaller and not any(self._rejects(folder, each) for each in self._folders)
 
-    def _fits(self, folder: Folder, case: Case) -> bool:
+    def _fits(self, folder: SecretFolder, case: Case) -> bool:
         """Whether the test stays within what the folder's tests reach, and partial solutions pass it."""
         return _Extent.of([each.input for each in folder.cases]).covers(_Extent.of([case.input])) and not any(
             not self._runs.passes(example, [case])
@@ -75,7 +75,7 @@ class Evidence:
             if not example.name.startswith("accepted/")
         )
 
-    def _rejects(self, folder: Folder, other: Folder) -> bool:
+    def _rejects(self, folder: SecretFolder, other: SecretFolder) -> bool:
         """Whether the validators refuse one of the other's tests in this folder."""
         programs, pattern = self._programs, (*folder.patterns, *folder.cases)[0]
         largest = sorted(other.cases, key=lambda case: -case.input.size)[:_TESTS_COMPARED]
@@ -86,7 +86,7 @@ class Evidence:
         )
 
 
-def _widest(folders: Sequence[Folder]) -> Folder:
+def _widest(folders: Sequence[SecretFolder]) -> SecretFolder:
     """The last, unless its tests or their numbers are far smaller than another's."""
     for measure in (_size, _highest):
         values = [measure(folder) for folder in folders]
@@ -94,11 +94,11 @@ def _widest(folders: Sequence[Folder]) -> Folder:
     return folders[-1]
 
 
-def _size(folder: Folder) -> int:
+def _size(folder: SecretFolder) -> int:
     return max(case.input.size for case in folder.cases)
 
 
-def _highest(folder: Folder) -> int:
+def _highest(folder: SecretFolder) -> int:
     return _Extent.of([case.input for case in folder.cases]).highest
 
 
