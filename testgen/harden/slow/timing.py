@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from judge import CaseResult, Verdict
 from judge.authoring import Case, judge_case
+from judge.base.text import one_line
 from testgen.harden.new_test import NewTest
 from testgen.harden.slow.candidates import Candidate
 from testgen.programs import describe
@@ -79,7 +80,8 @@ class TimedProgram:
         )
         first, _ = self._run(replace(case, limits=wide))
         if first.verdict is Verdict.JE:
-            self._notify("JE", f"a large input could not be judged ({test.description}): {describe(first)}")
+            cause = f"a large input could not be judged ({test.description}): {describe(first)}"
+            self._notify("JE", one_line(cause))
             return None
         if first.verdict is Verdict.AC:
             cpu_ms = first.cpu_ms
