@@ -46,10 +46,10 @@ def search_survivors(
         outcome, (tried, failure) = survivors[index], found[index]
         if failure is None:
             return index, replace(outcome, tried=tried)
-        # A test may yet kill it, given the time and a build of its own.
-        patient = timed_tests.run(outcome.subject, patient=True)
-        if patient.fate is Fate.KILLED:
-            return index, patient
+        if outcome.fate is Fate.SLOW:  # A test may yet kill it, given the time.
+            patient = timed_tests.run(outcome.subject, patient=True)
+            if patient.fate is Fate.KILLED:
+                return index, patient
         return index, replace(outcome, fate=Fate.SURVIVED, failure=failure)
 
     outcomes = dict(sorted(in_parallel(settle, range(len(survivors)), jobs)))
