@@ -15,6 +15,7 @@ from judge.formats.icpc.materials import check_settings
 from judge.formats.textfiles import clean_file
 from judge.formats.tree import MAX_DEPTH, Tree
 from judge.grading import judge_case, run_solution
+from judge.grading.examiners import with_room_for_sanitizers
 from judge.grading.examples import grade_example
 from judge.grading.failures import explain_compile_log, judge_run
 from judge.grading.opening import load_with_time_limit
@@ -148,5 +149,6 @@ __all__ = [
     "unmet_expectations",
     "validator_arguments",
     "with_fork_servers",
+    "with_room_for_sanitizers",
     "write_kit",
 ]

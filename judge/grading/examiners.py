@@ -11,7 +11,7 @@ from judge.grading.last_lines import showing_last_lines
 from judge.languages import build, find_toolchain
 from judge.languages.graders import unchecked_submission, with_grader_advice
 from judge.languages.preparing import flags_of_rules, prepare_program
-from judge.model import OUTPUTS, Case, Problem, Program, Rules, map_limits
+from judge.model import OUTPUTS, Case, Limits, Problem, Program, Rules, map_limits
 from judge.sandbox import Sandbox
 
 # Sanitizers slow a program down, and keep shadow memory and a quarantine of freed blocks.
@@ -56,7 +56,9 @@ class ProgramExaminer(Examiner):
     def __init__(self, problem: Problem, program: Program, *, debug: bool) -> None:
         toolchain = find_toolchain(program.language)
         has_sanitizers = debug and toolchain.language.debug_flags
-        super().__init__(_with_room_for_sanitizers(problem) if has_sanitizers else problem, program)
+        super().__init__(
+            map_limits(problem, with_room_for_sanitizers) if has_sanitizers else problem, program
+        )
         self.toolchain = " ".join((toolchain.description, *flags_of_rules(problem.rules, toolchain.language)))
         self._debug = debug
 
@@ -85,13 +87,10 @@ class ProgramExaminer(Examiner):
         return examine
 
 
-def _with_room_for_sanitizers(problem: Problem) -> Problem:
-    return map_limits(
-        problem,
-        lambda limits: replace(
-            limits,
-            cpu_seconds=limits.cpu_seconds * DEBUG_TIME_FACTOR,
-            wall_seconds=None,
-            memory_mib=limits.memory_mib * DEBUG_MEMORY_FACTOR + DEBUG_EXTRA_MIB,
-        ),
+def with_room_for_sanitizers(limits: Limits) -> Limits:
+    return replace(
+        limits,
+        cpu_seconds=limits.cpu_seconds * DEBUG_TIME_FACTOR,
+        wall_seconds=None,
+        memory_mib=limits.memory_mib * DEBUG_MEMORY_FACTOR + DEBUG_EXTRA_MIB,
     )
