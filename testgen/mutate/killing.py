@@ -7,9 +7,18 @@ from enum import StrEnum
 from itertools import accumulate
 
 from judge import CaseResult, Program, Verdict
-from judge.authoring import Case, Executable, TemporaryBuilds, build, judge_case, syntax_errors
-from judge.base.errors import InputError
+from judge.authoring import (
+    Case,
+    Executable,
+    TemporaryBuilds,
+    build,
+    judge_case,
+    syntax_errors,
+    with_room_for_sanitizers,
+)
+from judge.base.errors import InputError, JudgeError
 from judge.base.parallel import in_parallel
+from judge.base.text import one_line
 from testgen.errors import BuildError
 from testgen.mutate.subjects import Subject, with_source
 from testgen.programs import describe, is_python, tests_that_count
@@ -21,6 +30,7 @@ SLOWNESS = frozenset({Verdict.TLE, Verdict.MLE})
 MAX_TIMEOUTS = 3
 """After so many, a program is taken to loop for ever."""
 _SLOWDOWN, _GRACE_SECONDS = 4, 0.1
+_RUNAWAY_FACTOR = 20
 _BUILD_MS = 1000
 """About what it costs to compile a mutant alone."""
 
@@ -57,13 +67,20 @@ def _each_once(cases: Iterable[Case]) -> Sequence[Case]:
     return tuple(tests.values())
 
 
+class _SanitizedProgram(ProgramUnderTest):
+    def failure(self, case: Case) -> Failure | None:
+        failure = super().failure(replace(case, limits=with_room_for_sanitizers(case.limits)))
+        return failure and replace(failure, case=case)
+
+
 class TimedTests:
     """The tests that cost points, timed with the unchanged solution."""
 
     def __init__(self, programs: SetterPrograms, solution: Program, jobs: int) -> None:
         problem = programs.problem
         self._programs = programs
-        self._solution = solution
+        self.solution = solution
+        self.notices: list[str] = []
         self._builds = TemporaryBuilds()
         self.original = self.tested(solution)
         self.tests = _each_once(tests_that_count(problem))
@@ -80,19 +97,32 @@ class TimedTests:
         spent = accumulate((self._results[case.name].cpu_ms for case in self.affordable), initial=0.0)
         self._cheaper_than_a_build = self.affordable[: sum(cpu_ms < _BUILD_MS for cpu_ms in spent)]
 
-    def tested(self, program: Program) -> ProgramUnderTest:
-        """Its own, ordinary build. Those of the solution's variants do not stay in the cache."""
+    def tested(self, program: Program, *, sanitized: bool = False) -> ProgramUnderTest:
+        """Its own build. Those of the solution's variants do not stay in the cache."""
         problem, sandbox = self._programs.problem, self._programs.sandbox
-        is_variant = program.name == self._solution.name and program != self._solution
+        is_variant = program.name == self.solution.name and program != self.solution
         into = self._builds if is_variant else None
-        return ProgramUnderTest(
-            problem, build(program, sandbox, limits=problem.compile_limits, into=into), sandbox
-        )
+        executable = build(program, sandbox, limits=problem.compile_limits, debug=sanitized, into=into)
+        return (_SanitizedProgram if sanitized else ProgramUnderTest)(problem, executable, sandbox)
+
+    def suits_sanitizers(self) -> bool:
+        """Whether the unchanged solution passes its tests under them. If not, a notice says why."""
+        try:
+            tested = self.tested(self.solution, sanitized=True)
+            failure = next(filter(None, map(tested.failure, self.affordable)), None)
+            if failure is None:
+                return True
+            verdict, test = failure.result.verdict, failure.case.name
+            cause = f"under `judge run --debug`, {self.solution.name} gets {verdict} on {test}"
+        except JudgeError as error:  # The sanitizers may not be installed.
+            cause = one_line(str(error))
+        self.notices.append(f"an array one too small may have been overrun unnoticed: {cause}")
+        return False
 
     @contextmanager
     def screening(self, subject: Subject) -> Iterator[ProgramUnderTest]:
         """The cheapest way to run it many times. `tested` has the last word."""
-        tested = self.tested(subject.program)
+        tested = self.tested(subject.program, sanitized=subject.is_sanitized)
         with with_fork_servers(tested.sandbox) as quick:
             yield replace(tested, sandbox=quick)
 
@@ -106,7 +136,7 @@ class TimedTests:
 
     def uses(self, file: str) -> bool:
         """Whether the solution loads that file of its own."""
-        broken = self.tested(with_source(self._solution, file, b"raise SystemExit(1)\n"))
+        broken = self.tested(with_source(self.solution, file, b"raise SystemExit(1)\n"))
         return broken.failure(self.affordable[0]) is not None
 
     def run(self, subject: Subject, *, patient: bool = False) -> MutantResult:
@@ -116,7 +146,7 @@ class TimedTests:
         cases, is_mutant = self.affordable, subject.diff is not None
         if not is_mutant:
             cases = [*cases, *(case for case in self.tests if case not in cases)]
-        tested = self.tested(subject.program)
+        tested = self.tested(subject.program, sanitized=subject.is_sanitized)
         has_server, timeouts = is_mutant and is_python(subject.program), 0
         with with_fork_servers(tested.sandbox) as quick:
             for case in cases:
@@ -127,7 +157,8 @@ class TimedTests:
                 failure = (replace(tested, sandbox=quick) if is_screened else tested).failure(case)
                 if failure and is_screened and failure.result.verdict in KILLS:
                     failure = tested.failure(case)
-                if failure and failure.result.verdict in KILLS:
+                is_runaway = failure and patient and is_mutant and not timeouts and self._is_runaway(failure)
+                if failure and (failure.result.verdict in KILLS or is_runaway):
                     return MutantResult(subject, Fate.KILLED, failure)
                 timeouts += failure is not None
                 if timeouts == MAX_TIMEOUTS and not patient:
@@ -141,6 +172,13 @@ class TimedTests:
         failure = next(filter(None, failures), None)
         return failure if failure and failure.result.verdict in KILLS else None
 
+    def _is_runaway(self, failure: Failure) -> bool:
+        """Whether a test that exhausted it is so easy for the solution that speed cannot be the cause."""
+        limit_ms = failure.case.limits.cpu_seconds * 1000
+        is_easy = self._results[failure.case.name].cpu_ms * _RUNAWAY_FACTOR < limit_ms
+        # The wall clock says nothing on a busy machine.
+        return is_easy and (failure.result.verdict is Verdict.MLE or failure.result.cpu_ms >= limit_ms)
+
     def _with_short_limit(self, case: Case) -> Case:
         return with_mutant_limits(case, self._results[case.name].cpu_ms)
 
@@ -149,7 +187,7 @@ class TimedTests:
         result, _ = judge_case(original.problem, case, original.executable, original.sandbox)
         if result.verdict not in SLOWNESS | {Verdict.AC}:
             raise BuildError(
-                f"{self._solution.name} itself gets {result.verdict} on {case.name}: {describe(result)}"
+                f"{self.solution.name} itself gets {result.verdict} on {case.name}: {describe(result)}"
             )
         return case.name, result
 

@@ -1,7 +1,7 @@
 """One whole measurement: plant the faults, run the tests, search for what the survivors get wrong."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from judge import Problem, Program
 from judge.authoring import OutputOnly, Sandbox
@@ -64,8 +64,16 @@ def measure(
         if not subjects:
             raise InputError("; ".join(notices))
         outcomes = fates_of(
-            subjects, inputs, timed_tests, rounds=rounds, seconds=seconds, jobs=jobs, progress=progress
+            subjects,
+            inputs,
+            timed_tests,
+            seed=seed,
+            rounds=rounds,
+            seconds=seconds,
+            jobs=jobs,
+            progress=progress,
         )
+        notices += timed_tests.notices
         fates = {outcome.fate for outcome in outcomes}
         if fates != {Fate.KILLED}:
             notices += inputs.caveats(has_found=Fate.SURVIVED in fates)
@@ -84,16 +92,40 @@ def fates_of(
     seconds: float,
     jobs: int,
     progress: Progress,
+    seed: str = "0",
 ) -> list[MutantResult]:
     """Runs them on the tests, and searches for what the survivors get wrong. The order is kept."""
-    outcomes = {}
-    with progress("testing", len(subjects)) as advance:
-        for outcome in in_parallel(timed_tests.run, subjects, jobs):
-            outcomes[id(outcome.subject)] = outcome
-            advance(f"{outcome.subject.name}: {'killed' if outcome.failure else 'not killed'}")
-    alive = [outcome for each in subjects if (outcome := outcomes[id(each)]).fate is not Fate.KILLED]
+    outcomes = _tested("testing", dict(enumerate(subjects)), timed_tests, jobs, progress)
+    # One element past the end rarely shows, so only bounds checks can tell whether a test gets there.
+    unnoticed = {
+        index: replace(
+            each.subject, name=f"{each.subject.name}, with sanitizers", shared=None, is_sanitized=True
+        )
+        for index, each in outcomes.items()
+        if each.subject.shortens_array and each.fate is Fate.EQUIVALENT
+    }
+    if unnoticed and timed_tests.suits_sanitizers():
+        outcomes |= _tested("checking bounds", unnoticed, timed_tests, jobs, progress)
+    alive = {index: each for index, each in outcomes.items() if each.fate is not Fate.KILLED}
     searched = search_survivors(
-        inputs, timed_tests, alive, rounds=rounds, seconds=seconds, jobs=jobs, progress=progress
+        inputs,
+        timed_tests,
+        [*alive.values()],
+        seed=seed,
+        rounds=rounds,
+        seconds=seconds,
+        jobs=jobs,
+        progress=progress,
     )
-    outcomes |= {id(outcome.subject): outcome for outcome in searched}
-    return [outcomes[id(subject)] for subject in subjects]
+    return [*(outcomes | dict(zip(alive, searched, strict=True))).values()]
+
+
+def _tested(
+    title: str, subjects: Mapping[int, Subject], timed_tests: TimedTests, jobs: int, progress: Progress
+) -> dict[int, MutantResult]:
+    outcomes = {}
+    with progress(title, len(subjects)) as advance:
+        for index, outcome in in_parallel(lambda key: (key, timed_tests.run(subjects[key])), subjects, jobs):
+            outcomes[index] = outcome
+            advance(f"{outcome.subject.name}: {'killed' if outcome.failure else 'not killed'}")
+    return dict(sorted(outcomes.items()))

@@ -17,7 +17,6 @@ from judge.base.errors import InputError
 from testgen.mutate.faults import Fault, faults_at
 
 MAX_SOURCE_BYTES = 32 * 1024
-ONE_TOO_SMALL = "array one too small"
 PRAGMA = b"pragma: no mutate"
 _NOT_LOGIC = ("annotation", "returns", "decorator_list", "type_params", "pattern", "format_spec")
 

@@ -11,7 +11,6 @@ from judge.base.text import count_of, one_line, printable, table
 from testgen.harden.adding.plan_text import plan_line
 from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
-from testgen.mutate.mutants import ONE_TOO_SMALL
 from testgen.search.show import excerpt, save_case
 
 
@@ -61,8 +60,6 @@ def _unproven(strength: Strength, fate: Fate, title: str) -> Iterator[str]:
     if outcomes := strength.having(fate):
         yield f"== {title} =="
         yield from (_entry(outcome, f"{count_of(outcome.tried, 'input')} tried") for outcome in outcomes)
-        if any(outcome.subject.name.endswith(ONE_TOO_SMALL) for outcome in outcomes):
-            yield "An array one too small may have been overrun unnoticed: these runs check no bounds."
 
 
 def _survivors(strength: Strength) -> Iterator[str]:
@@ -79,7 +76,11 @@ def _survivors(strength: Strength) -> Iterator[str]:
 
 def _plan_line(name: str, case: Case) -> str:
     line = plan_line(f"secret/{name}", case.input)
-    return f"\n  for the plan: {line}" if line else ""
+    return (
+        f"\n  for the plan: {line}"
+        if line
+        else "\n  it cannot stand in a plan; --out DIR writes it as a file"
+    )
 
 
 def _summary(strength: Strength) -> str:

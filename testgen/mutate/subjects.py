@@ -18,6 +18,9 @@ class Subject:
     """None for a wrong submission."""
     shared: Executable | None = field(default=None, compare=False, repr=False)
     """A program that holds many mutants, set to act as this one."""
+    shortens_array: bool = False
+    is_sanitized: bool = False
+    """It is built as `judge run --debug` builds."""
 
 
 def is_c_or_cpp(program: Program) -> bool:

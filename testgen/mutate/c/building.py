@@ -11,6 +11,7 @@ from judge.authoring import Executable, counts_as, get_language
 from judge.base.console import Progress
 from judge.base.errors import CompileError, InputError
 from judge.base.parallel import in_parallel
+from testgen.mutate.c.faults import ONE_TOO_SMALL
 from testgen.mutate.c.mutants import CMutant, c_mutants
 from testgen.mutate.c.source import ParsedSource, with_branches_marked
 from testgen.mutate.c.switching import VARIABLE, blame, body_around, switchable_bodies, switched
@@ -127,7 +128,7 @@ class FileMutants:
 
     def _subject(self, mutant: CMutant, shared: Executable | None) -> Subject:
         name = f"{self._name}:{mutant.line}: {mutant.kind}"
-        return Subject(name, self._program(mutant.source), mutant.diff, shared)
+        return Subject(name, self._program(mutant.source), mutant.diff, shared, mutant.kind == ONE_TOO_SMALL)
 
 
 def _batches(homes: dict[int, Node]) -> Iterator[dict[int, Node]]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from testgen.mutate.c.source import ParsedSource, Splice, ancestors, walk, words
-from testgen.mutate.mutants import ONE_TOO_SMALL
 
+ONE_TOO_SMALL = "array one too small"
 _COMPARISONS = {
     b"<": (b"<=", b">"),
     b"<=": (b"<", b">="),
@@ -90,14 +90,20 @@ def _faults_among(source: ParsedSource, nodes: list[Node]) -> Iterator[CFault]:
         if node not in spared:
             spared.update(_spared_by(source, node))
         if node not in spared and node.type in _RULES:
-            yield from _RULES[node.type](source, node)
+            for fault in _RULES[node.type](source, node):
+                if fault.kind == ONE_TOO_SMALL:  # A size has faults of its own.
+                    start, end, _ = fault.edits[0]
+                    spared.update(each for each in walk(node) if start <= each.start_byte < end)
+                yield fault
 
 
 def _spared_by(source: ParsedSource, node: Node) -> Iterable[Node]:
     if node.type in ("expression_statement", "static_assert_declaration", "throw_statement"):
         return walk(node) if _NOT_LOGIC.match(source.of(node)) else ()
-    if node.type == "array_declarator":  # Its size has faults of its own.
-        return (each for size in _parts(node, "size") for each in walk(size))
+    if node.type == "array_declarator" and any(
+        each.type == "parameter_declaration" for each in ancestors(node)
+    ):
+        return walk(node)  # A parameter is a pointer, whatever size it names.
     if node.type == "initializer_list":
         values = [each for each in walk(node) if _is_literal(each)]
         return values[_TABLE_ENDS:-_TABLE_ENDS]
@@ -156,8 +162,8 @@ def _assignment(source: ParsedSource, node: Node) -> Iterator[CFault]:
         yield _fault("operator changed", operator, _OPERATORS[symbol] + b"=")
         yield _fault("update made an assignment", operator, b"=")
         yield _fault("amount replaced by 1", value, b"1")
-    elif _is_far_from_zero(source, value):
-        yield _fault("wrong starting value", value, b"0")
+    else:
+        yield from _zeroed(source, value)
 
 
 def _unary(source: ParsedSource, node: Node) -> Iterator[CFault]:
@@ -203,11 +209,15 @@ def _varies(source: ParsedSource, declarator: Node) -> bool:
     return declarator.parent is not None and not source.is_constant(declarator.parent)
 
 
-def _is_far_from_zero(source: ParsedSource, value: Node) -> bool:
-    """Such as INF, -1e18 or 1 << 30."""
+def _zeroed(source: ParsedSource, value: Node) -> Iterator[CFault]:
+    """If it is a constant far from zero, such as INF, -1e18 or 1 << 30."""
     parts = [word for word in words(source.of(value)) if word not in b"()+-*/<"]
     is_fixed = all(word in source.constants or word[:1].isdigit() for word in parts)
-    return is_fixed and parts not in ([], [b"0"], [b"1"])
+    is_extreme = re.fullmatch(
+        rb"-?(?:std::)?numeric_limits<[^<>]*>::(?:max|min|lowest)\(\)", source.of(value)
+    )
+    if is_extreme or (is_fixed and parts not in ([], [b"0"], [b"1"])):
+        yield _fault("wrong starting value", value, b"0")
 
 
 def _starting_value(source: ParsedSource, node: Node) -> Iterator[CFault]:
@@ -215,8 +225,8 @@ def _starting_value(source: ParsedSource, node: Node) -> Iterator[CFault]:
         statement = node.parent and node.parent.parent
         if value.type in ("argument_list", "initializer_list"):
             continue
-        if _is_far_from_zero(source, value):
-            yield _fault("wrong starting value", value, b"0")
+        if zeroed := list(_zeroed(source, value)):
+            yield from zeroed
         elif statement and statement.type == "for_statement" and not _is_literal(value):
             yield from _bound(source, value)
 
@@ -227,18 +237,41 @@ def _bound(source: ParsedSource, bound: Node) -> Iterator[CFault]:
         yield from (_fault("off by one", bound, _moved(source, bound, step)) for step in (b"+", b"-"))
 
 
+def _one_too_small(source: ParsedSource, size: Node) -> CFault:
+    text = source.of(size)
+    if re.fullmatch(rb"[1-9]\d{,17}", text):
+        return _fault(ONE_TOO_SMALL, size, b"%d" % (int(text) - 1))
+    is_name = re.fullmatch(rb"\w+", text)  # The parser may have taken it for a type.
+    return _fault(ONE_TOO_SMALL, size, text + b" - 1" if is_name else _moved(source, size, b"-"))
+
+
+def _fixed_size(source: ParsedSource, size: Node) -> Iterator[CFault]:
+    text = source.of(size)
+    yield _one_too_small(source, size)
+    if re.fullmatch(rb"[1-9]\d{2,}", text):
+        yield _fault("array ten times too small", size, text[:-1])
+    elif source.constants.intersection(words(text)):
+        yield _fault("array ten times too small", size, _as_operand(source, size) + b" / 10")
+
+
 def _array(source: ParsedSource, node: Node) -> Iterator[CFault]:
     for size in _parts(node, "size") or _parts(node, "length"):
-        if any(each.type == "parameter_declaration" for each in ancestors(node)):
-            return  # A parameter is a pointer, whatever size it names.
-        text = source.of(size)
-        yield _fault(
-            ONE_TOO_SMALL, size, b"%d" % (int(text) - 1) if text.isdigit() else _moved(source, size, b"-")
-        )
-        if re.fullmatch(rb"[1-9]\d{2,}", text):
-            yield _fault("array ten times too small", size, text[:-1])
-        elif source.constants.intersection(words(text)):
-            yield _fault("array ten times too small", size, _as_operand(source, size) + b" / 10")
+        yield from _fixed_size(source, size)
+
+
+def _std_array(source: ParsedSource, node: Node) -> Iterator[CFault]:
+    if (parts := _parts(node, "name", "arguments")) and source.of(parts[0]) == b"array":
+        for size in parts[1].named_children[1:]:
+            yield from _fixed_size(source, size)
+
+
+def _filled(source: ParsedSource, arguments: list[Node]) -> Iterator[CFault]:
+    """A size, and perhaps the value that each element starts with."""
+    for size in arguments[:1]:
+        if not re.search(rb"begin\(", source.of(size)):
+            yield _one_too_small(source, size)
+    for value in arguments[1:2]:
+        yield from _zeroed(source, value)
 
 
 def _vector(source: ParsedSource, node: Node) -> Iterator[CFault]:
@@ -247,12 +280,16 @@ def _vector(source: ParsedSource, node: Node) -> Iterator[CFault]:
         return
     for declarator in node.children_by_field_name("declarator"):
         for given in _parts(declarator, "parameters") or _parts(declarator, "value"):
-            if given.type in ("parameter_list", "argument_list") and given.named_children:
-                size = given.named_children[0]
-                is_name = source.of(size).isalnum()
-                yield _fault(
-                    ONE_TOO_SMALL, size, source.of(size) + b" - 1" if is_name else _moved(source, size, b"-")
-                )
+            if given.type in ("parameter_list", "argument_list"):
+                yield from _filled(source, given.named_children)
+
+
+def _allocated(source: ParsedSource, size: Node) -> Iterator[CFault]:
+    """`n * sizeof(int)`, either way round."""
+    factors = _parts(size, "left", "right")
+    counts = [each for each in factors if each.type != "sizeof_expression"]
+    if len(counts) == 1:
+        yield _fault(ONE_TOO_SMALL, counts[0], b"(%b)" % _moved(source, counts[0], b"-"))
 
 
 def _condition(source: ParsedSource, node: Node) -> Iterator[CFault]:
@@ -305,8 +342,14 @@ def _call(source: ParsedSource, node: Node) -> Iterator[CFault]:
         yield from _elements(source, arguments)
     elif name in _SORTS and len(arguments) == 3:
         yield CFault("argument dropped", (Splice(arguments[1].end_byte, arguments[2].end_byte, b""),))
-    elif name == b"memset" and len(arguments) == 3 and _is_far_from_zero(source, arguments[1]):
-        yield _fault("wrong starting value", arguments[1], b"0")
+    elif name in (b"memset", b"fill", b"fill_n") and len(arguments) == 3:
+        yield from _zeroed(source, arguments[1 if name == b"memset" else 2])
+    elif name.endswith((b".assign", b".resize")):
+        yield from _filled(source, arguments)
+    elif name == b"calloc":
+        yield from _filled(source, arguments[:1])
+    elif name == b"malloc" and arguments:
+        yield from _allocated(source, arguments[0])
     is_used = node.parent is not None and node.parent.type != "expression_statement"
     if is_used and len(arguments) <= 2 and parts[0].type != "field_expression" and name not in _TUPLE_MAKERS:
         for kept in arguments:
@@ -362,6 +405,7 @@ _RULES: dict[str, Callable[[ParsedSource, Node], Iterator[CFault]]] = {
     "init_declarator": _starting_value,
     "array_declarator": _array,
     "new_declarator": _array,
+    "template_type": _std_array,
     "declaration": _vector,
     "if_statement": _condition,
     "conditional_expression": _condition,

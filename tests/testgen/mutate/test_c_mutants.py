@@ -58,6 +58,15 @@ def program(text):
         ("memset(d, 0x3f, n);", "memset(d, 0, n);", "wrong starting value"),
         ("int a[26];", "int a[25];", "array one too small"),
         ("vector<int> a(n);", "vector<int> a(n - 1);", "array one too small"),
+        ("int a[010];", "int a[010 - 1];", "array one too small"),
+        ("std::array<int, N> a;", "std::array<int, N - 1> a;", "array one too small"),
+        ("a.resize(n * m);", "a.resize(n * m - 1);", "array one too small"),
+        ("a = calloc(n, 4);", "a = calloc(n - 1, 4);", "array one too small"),
+        ("a = malloc(sizeof(int) * n);", "a = malloc(sizeof(int) * (n - 1));", "array one too small"),
+        ("vector<int> d(n, INT_MAX);", "vector<int> d(n, 0);", "wrong starting value"),
+        ("d.assign(n, 1e9);", "d.assign(n, 0);", "wrong starting value"),
+        ("fill(d, d + n, 1 << 30);", "fill(d, d + n, 0);", "wrong starting value"),
+        ("int low = numeric_limits<int>::max();", "int low = 0;", "wrong starting value"),
         ("int a[100005];", "int a[10000];", "array ten times too small"),
         ("#define N 99@int a[N << 2];", "#define N 99@int a[(N << 2) / 10];", "array ten times too small"),
         ("#define M 7@f(M);", "#define M 8@f(M);", "off by one"),
@@ -155,6 +164,13 @@ def test_bytes_of_another_code_page_stay_as_they_are():
 
 def test_c_has_no_true_and_may_use_the_words_of_cpp():
     assert program("if (1) new = class;") in variants(program("if (a) new = class;"), is_cpp=False)
+
+
+@pytest.mark.parametrize(
+    "source", ["vector<int> a(n + 1);", "int a[n + 1];", "void f(int b[9]);@int a[n + 1];"]
+)
+def test_a_size_gets_no_fault_but_its_own(source):
+    assert [*variants(program(source)).values()] == ["array one too small"]
 
 
 def test_only_the_ends_of_a_long_table_are_mutated():

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from judge import open_problem
+from judge import Verdict, open_problem
 from judge.base.cache import cache_folder
+from judge.base.console import no_progress
 from judge.base.errors import CompileError, InputError
 from testgen.mutate.killing import Fate, TimedTests
-from testgen.mutate.measure import measure
+from testgen.mutate.measure import fates_of, measure
 from testgen.mutate.planting import solution_mutants
-from testgen.mutate.report import render
 from testgen.mutate.subjects import choose_solution
+from testgen.search import Inputs, Tools
 from testgen.setter_programs import SetterPrograms
 from tests.support import require, write_tree
 
@@ -32,6 +33,44 @@ int factors[2];
 int main(void) {
     scanf("%d %d", factors, factors + 1);  // pragma: no mutate
     printf("%lld\\n", 1LL * factors[0] * factors[1]);
+}
+"""
+LISTS = {
+    "submissions/accepted/a.c": """#include <stdio.h>
+int a[40];
+long long sum;
+int main(void) {
+int n, ways = 1;  // pragma: no mutate
+int best = -1e9;
+scanf("%d", &n);
+for (int i = 0; i < n; i++) {  // pragma: no mutate
+scanf("%d", &a[i]), sum += a[i], best = a[i] > best ? a[i] : best;  // pragma: no mutate
+ways = ways * 2 % 998244353;
+}
+printf("%lld %d %d", sum, best, ways);
+}
+""",
+    "input_validators/v.c": """#include <stdio.h>
+int main(void) {
+    long n, a;
+    if (scanf("%ld", &n) != 1 || n < 1 || n > 40) return 43;
+    while (n--) if (scanf("%ld", &a) != 1 || a < -1e9 || a > 1e9) return 43;
+    return scanf("%ld", &a) == EOF ? 42 : 43;
+}
+""",
+    "data/secret/1.in": "2\n3 5\n",
+    "data/secret/1.ans": "8 5 4\n",
+    "data/secret/2.in": "3\n7 1 2\n",
+    "data/secret/2.ans": "10 7 8\n",
+}
+RUNAWAY = """#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+int a, b; scanf("%d %d", &a, &b);  // pragma: no mutate
+while (a < 0) {
+if (!b) return 1; else *(volatile char *)malloc(1000) = 1;  // pragma: no mutate
+}
+printf("%d", a * b);  // pragma: no mutate
 }
 """
 TRICKY = """#include <cstdio>
@@ -67,21 +106,53 @@ def planted(problem, sandbox):
     return timed_tests, *solution_mutants(programs, solution, timed_tests, jobs=2)
 
 
-def test_overflow_survives_small_tests_and_is_proven(tmp_path, sandbox):
-    files = {
-        "submissions/accepted/product.c": PRODUCT,
-        "generators/large.py": "print(100000, 100000)\n",
-        "generators/plan.yaml": 'version: 1\ntests:\n  secret/1: {input: "3 5"}\nstress: [large.py]\n',
-    }
-    strength = measure(problem_with(tmp_path, sandbox, files), sandbox, rounds=2, jobs=2)
-    (survivor,) = (each for each in strength.having(Fate.SURVIVED) if "long long" in each.subject.name)
-    a, b = map(int, survivor.failure.case.input.read().split())
-    assert survivor.subject.name == "product.c:5: long long made int" and abs(a * b) >= 2**31
-    assert len(strength.having(Fate.KILLED)) > 5
+def fates(tmp_path, sandbox, files, *lines):
+    """Of the mutants that have one of these lines. The search ends when it has proved them all wrong."""
+    problem = problem_with(tmp_path, sandbox, files)
+    timed_tests, subjects, _ = planted(problem, sandbox)
+    chosen = [next(each for each in subjects if f"\n+{line}\n" in f"{each.diff}\n") for line in lines]
+    with Inputs(problem, sandbox, "0", Tools(), also_vary=True) as inputs:
+        limits = {"rounds": 1, "seconds": 300, "jobs": 1, "progress": no_progress}
+        return fates_of(chosen, inputs, timed_tests, **limits), timed_tests.notices
 
-    (small,) = (each for each in strength.outcomes if "one too small" in each.subject.name)
-    unnoticed = replace(strength, outcomes=(replace(small, fate=Fate.EQUIVALENT, failure=None),))
-    assert "these runs check no bounds" in render(unnoticed)
+
+def test_faults_that_show_only_at_the_limits_are_proven(tmp_path, sandbox):
+    faults = {
+        "int sum;": lambda numbers: abs(sum(numbers)) >= 2**31,
+        "ways = ways * 2;": lambda numbers: len(numbers) >= 30,
+        "int a[39];": lambda numbers: len(numbers) == 40,
+        "int best = 0;": lambda numbers: max(numbers) < 0,
+    }
+    outcomes, notices = fates(tmp_path, sandbox, LISTS, *faults)
+    assert [each.fate for each in outcomes] == [Fate.SURVIVED] * 4 and not notices
+    for outcome, shows_fault in zip(outcomes, faults.values(), strict=True):
+        assert shows_fault([int(word) for word in outcome.failure.case.input.read().split()[1:]])
+
+
+def test_only_a_solution_that_suits_the_sanitizers_has_its_arrays_checked(tmp_path, sandbox):
+    source = PRODUCT.replace("int factors[2];", "int factors[2];\n_Alignas(64) char spare[3];")
+    source = source.replace("    printf", "    ((volatile char *)spare)[2] = 1;\n    printf")
+    fault = "_Alignas(64) char spare[2];"
+    (outcome,), _ = fates(tmp_path, sandbox, {"submissions/accepted/a.c": source}, fault)
+    assert (outcome.fate, outcome.subject.name) == (
+        Fate.KILLED,
+        "a.c:3: array one too small, with sanitizers",
+    )
+
+    source = source.replace("= 1;", "= factors[0] << 30;")
+    (outcome,), notices = fates(tmp_path, sandbox, {"submissions/accepted/a.c": source}, fault)
+    assert outcome.fate is Fate.EQUIVALENT and "a.c gets RE on secret/1" in notices[0]
+
+
+def test_wrong_mutant_that_runs_away_on_an_easy_test_is_no_survivor(tmp_path, sandbox):
+    files = {
+        "submissions/accepted/a.c": RUNAWAY,
+        "data/sample/1.in": "4 0\n",
+        "data/sample/1.ans": "0\n",
+        "problem.yaml": CONFIG + "type: scoring\nlimits: {time_limit: 10, memory: 32}\n",
+    }
+    (outcome,), _ = fates(tmp_path, sandbox, files, "while (a > 0) {")
+    assert (outcome.fate, outcome.failure.result.verdict) == (Fate.KILLED, Verdict.MLE)
 
 
 def test_shared_program_gives_the_fates_of_separate_builds(tmp_path, sandbox):
