@@ -34,16 +34,12 @@ class InputSchema:
             raise PackageError(f"{path}: {error.json_path}: {_short(error.message)}") from error
         except (ValueError, RecursionError) as error:
             raise PackageError(f"{path}: is not a JSON Schema: {error}") from error
-        self.kind = kind
-        # A `$ref` to a part that names its dialect would leave a validator that extends `kind`.
-        self.document = {key: value for key, value in schema.items() if key != "$schema"}
         # An empty registry knows no other document, and has no way to fetch one.
-        self.registry: Registry[Any] = Registry()
-        self._validator = kind(schema, registry=self.registry)
+        self.validator = kind(schema, registry=Registry())
 
     def complaint(self, content: Blob) -> str | None:
         try:
-            error = best_match(self._validator.iter_errors(parse_json(content.read().decode())))
+            error = best_match(self.validator.iter_errors(parse_json(content.read().decode())))
         except ValueError as cause:
             return f"not JSON: {_short(str(cause))}"
         except RecursionError:

@@ -1,17 +1,14 @@
 """Validates the tests, and notes on the way which bounds of the input they reach."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from judge.authoring import Case, Overview, ValidatorRunner, group_given
+from judge.base.blob import Blob
 from judge.base.text import one_line
 from testgen.setter_programs import SetterPrograms
 from testgen.verify.counting import CountingTests
 from testgen.verify.findings import Finding, warning
 from testgen.verify.testlib_bounds import unreached_in_logs
-
-if TYPE_CHECKING:
-    from testgen.verify.schema_reach import Reach
 
 _LINES_SHOWN, _LINE_LENGTH = 20, 200
 
@@ -25,19 +22,16 @@ class BoundsSurvey:
         self._tests = CountingTests(programs.problem)
         self._counting = {case.name for case in self._tests.needed_for(self._tests.scored)}
         self._logs: list[dict[str, Overview]] = [{} for _ in programs.validators]
-        self._reaches: dict[str, Reach] = {}
+        self._fit_schema: dict[str, Blob] = {}
 
     def complaint(self, case: Case) -> str | None:
         """What is wrong with the input, or None if it is valid."""
         if case.name not in self._counting:
             return self._programs.complaint(case)
         if schema := self._programs.schema:
-            from testgen.verify.schema_reach import measure_reach  # jsonschema is slow to import
-
-            if (reach := measure_reach(schema, case.input)) is not None:
-                self._reaches[case.name] = reach
-            elif complaint := schema.complaint(case.input):
+            if complaint := schema.complaint(case.input):
                 return complaint
+            self._fit_schema[case.name] = case.input
         complaint, overviews = self._runner.survey(case)
         for index, overview in overviews.items():
             self._logs[index][case.name] = overview
@@ -51,12 +45,13 @@ class BoundsSurvey:
                 groups = {case.name: group_given(validator, case) for case in programs.problem.cases}
                 lines = unreached_in_logs(logs, groups, self._tests)
                 yield from _warn(f"input_validators/{validator.name}", lines, "`~` in its name")
-        if programs.plan and programs.plan.input_schema and self._reaches.keys() == self._counting:
-            from testgen.verify.schema_bounds import unreached_in_schema
+        plan, schema = programs.plan, programs.schema
+        if plan and plan.input_schema and schema and self._fit_schema.keys() == self._counting:
+            from testgen.verify.schema_bounds import unreached_in_schema  # jsonschema is slow to import
             from testgen.verify.schema_reach import EXEMPT
 
-            lines = unreached_in_schema(self._reaches[name] for name in sorted(self._counting))
-            subject = programs.plan.input_schema.relative_to(programs.plan.root)
+            lines = unreached_in_schema(schema, (self._fit_schema[name] for name in sorted(self._counting)))
+            subject = plan.input_schema.relative_to(plan.root)
             yield from _warn(str(subject), lines, f"`{EXEMPT}`")
 
 

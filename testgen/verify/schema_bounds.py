@@ -3,94 +3,116 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from testgen.verify.schema_reach import EXEMPT, MEASURED, OCCURS, Reach, SchemaRule, hashable, merge_reach
+from referencing.exceptions import Unresolvable
 
+from judge.base.blob import Blob
+from testgen.input_schema import InputSchema
+from testgen.verify.schema_reach import EXEMPT, Place, SchemaReach, Sightings, hashable
+
+_BOUNDS: dict[str, tuple[type, int]] = {
+    "minimum": (float, -1),
+    "exclusiveMinimum": (float, -1),
+    "maximum": (float, 1),
+    "exclusiveMaximum": (float, 1),
+    "minLength": (str, -1),
+    "maxLength": (str, 1),
+    "minItems": (list, -1),
+    "maxItems": (list, 1),
+    "minProperties": (dict, -1),
+    "maxProperties": (dict, 1),
+}
+"""The type that each applies to, and its direction."""
 _VALUES_SHOWN = 5
-_Peers = list[tuple[str, dict[str, Any]]]
-"""The keywords that hold wherever one rule does, itself among them, each with its part of the schema."""
+_Peers = list[dict[str, Any]]
+"""The parts of the schema that hold wherever one does, itself among them."""
 
 
-def unreached_in_schema(reaches: Iterable[Reach]) -> list[str]:
+def unreached_in_schema(schema: InputSchema, valid_inputs: Iterable[Blob]) -> list[str]:
     """A line for each."""
-    reach: Reach = {}
-    for each in reaches:
-        merge_reach(reach, each)
-    stated: dict[object, _Peers] = defaultdict(list)
-    for rule, sightings in reach.items():
-        stated[rule.place, rule.branches].append((rule.keyword, sightings.part))
-
+    reach = SchemaReach(schema)
+    try:
+        for content in valid_inputs:
+            reach.add(json.loads(content.read()))
+    except (RecursionError, Unresolvable):  # in a branch that validation had no need to try
+        return []
+    parts: dict[Place, _Peers] = defaultdict(list)
+    for (place, _), seen in reach.sightings.items():
+        parts[place].append(seen.part)
     lines = []
-    for rule, sightings in sorted(reach.items(), key=lambda entry: entry[0].place):
-        depths = range(len(rule.branches) + 1)
-        peers = [peer for depth in depths for peer in stated[rule.place, rule.branches[:depth]]]
-        marks = [part.get(EXEMPT) for _, part in peers]
-        if any(mark is True or (isinstance(mark, list) and rule.keyword in mark) for mark in marks):
-            continue
-        if miss := _miss(rule.keyword, sightings.part, sightings.values, peers):
-            lines.append(f"{_name(rule)}: {miss}")
+    for (place, _), seen in sorted(reach.sightings.items(), key=lambda entry: entry[0][0].path):
+        depths = range(len(place.branches) + 1)
+        peers = [peer for depth in depths for peer in parts[Place(place.path, place.branches[:depth])]]
+        marks = [peer.get(EXEMPT) for peer in peers]
+        if not any(mark is True for mark in marks):
+            exempt = [keyword for mark in marks if isinstance(mark, list) for keyword in mark]
+            lines += [f"{_name(place)}: {miss}" for miss in _misses(seen, peers, exempt) if miss]
     return list(dict.fromkeys(lines))
 
 
-def _name(rule: SchemaRule) -> str:
-    branches = ", ".join(name for name, _ in rule.branches)
-    return (rule.place.removeprefix(".").strip() or "the input") + (f" ({branches})" if branches else "")
+def _name(place: Place) -> str:
+    branches = ", ".join(name for name, _ in place.branches)
+    return (place.path.removeprefix(".").strip() or "the input") + (f" ({branches})" if branches else "")
 
 
-def _miss(keyword: str, part: dict[str, Any], seen: set[Any], peers: _Peers) -> str | None:
-    if keyword == OCCURS:
-        return None if seen else "never occurs"
-    if keyword == "enum":
-        return _missed_values(part["enum"], seen, peers)
-    return _missed_bound(keyword, part, seen, peers) if keyword in MEASURED else None
+def _misses(seen: Sightings, peers: _Peers, exempt: list[Any]) -> Iterator[str | None]:
+    if not seen.occurs:
+        yield "never occurs"
+        return
+    lists = [peer["enum"] for peer in peers if "enum" in peer] + [
+        [peer["const"]] for peer in peers if "const" in peer
+    ]
+    for keyword in seen.part:
+        if keyword == "enum" and keyword not in exempt:
+            yield _missed_values(seen, lists)
+        elif _is_bound(keyword, seen.part) and keyword not in exempt and not lists:
+            yield _missed_bound(keyword, seen, peers)
 
 
-def _missed_values(listed: list[Any], seen: set[Any], peers: _Peers) -> str | None:
-    lists = [part[key] if key == "enum" else [part[key]] for key, part in peers if key in ("enum", "const")]
-    unseen = set.intersection(*(set(map(hashable, each)) for each in lists)) - seen
-    missed = [json.dumps(value, ensure_ascii=False) for value in listed if hashable(value) in unseen]
+def _missed_values(seen: Sightings, lists: list[list[Any]]) -> str | None:
+    unseen = set.intersection(*(set(map(hashable, each)) for each in lists)) - seen.listed
+    missed = [
+        json.dumps(value, ensure_ascii=False) for value in seen.part["enum"] if hashable(value) in unseen
+    ]
     more = f" and {len(missed) - _VALUES_SHOWN} more" if len(missed) > _VALUES_SHOWN else ""
     return f"enum {', '.join(missed[:_VALUES_SHOWN])}{more}" if missed else None
 
 
-def _missed_bound(keyword: str, part: dict[str, Any], seen: set[Any], peers: _Peers) -> str | None:
-    types, is_upper = MEASURED[keyword]
-    sign = 1 if is_upper else -1
-    step = _step(peers) if int in types else 1
+def _missed_bound(keyword: str, seen: Sightings, peers: _Peers) -> str | None:
+    kind, sign = _BOUNDS[keyword]
+    step = _step(peers) if kind is float else 1
 
-    def last(keyword: str, part: dict[str, Any]) -> float:
-        """The furthest value that the bound allows, negated for a lower bound."""
+    def last(keyword: str, part: dict[str, Any]) -> tuple[float, bool]:
+        """How far the bound lets a value go, negated for a lower one, and whether a value can get there."""
         bound: float = sign * part[keyword]
+        is_exclusive = keyword.startswith("exclusive") or part.get(f"exclusive{keyword.title()}") is True
         if step is None or abs(bound) == math.inf:
-            return bound
+            return bound, not is_exclusive
         steps = Fraction(bound) / step
-        return step * (math.ceil(steps) - 1 if _is_exclusive(keyword, part) else math.floor(steps))
+        return step * (math.ceil(steps) - 1 if is_exclusive else math.floor(steps)), True
 
-    def tightness(keyword: str, part: dict[str, Any]) -> tuple[float, bool]:
-        return last(keyword, part), bool(step) or not _is_exclusive(keyword, part)
-
-    furthest, can_be_reached = tightness(keyword, part)
-    rivals = (tightness(*peer) for peer in peers if MEASURED.get(peer[0]) == (types, is_upper))
-    is_listed = any(key in ("enum", "const") for key, _ in peers)
-    if is_listed or not can_be_reached or min(rivals) < (furthest, True) or sign * furthest in seen:
+    furthest, can_be_reached = last(keyword, seen.part)
+    alike = [key for key, value in _BOUNDS.items() if value == (kind, sign)]
+    tightest = min(last(key, peer) for peer in peers for key in alike if _is_bound(key, peer))
+    nearest = seen.ranges[kind][sign > 0] if kind in seen.ranges else None
+    if not can_be_reached or tightest < (furthest, True) or nearest == sign * furthest:
         return None
-    nearest = f"the nearest is {next(iter(seen))}" if seen else "no value is of that type"
-    return f"{keyword} {part[keyword]}; {nearest}"
+    remark = "no value is of that type" if nearest is None else f"the nearest is {nearest}"
+    return f"{keyword} {seen.part[keyword]}; {remark}"
+
+
+def _is_bound(keyword: str, part: dict[str, Any]) -> bool:
+    """In draft 4, `exclusiveMaximum` is only a flag beside `maximum`."""
+    return keyword in _BOUNDS and type(part.get(keyword)) in (int, float)
 
 
 def _step(peers: _Peers) -> int | None:
     """The distance between the numbers that are allowed, if they are whole."""
-    steps = [part[key] for key, part in peers if key == "multipleOf" and isinstance(part[key], int)]
-    for key, part in peers:
-        if key == "type":
-            names = part[key] if isinstance(part[key], list) else [part[key]]
-            steps += [1] if "integer" in names and "number" not in names else []
+    steps = [peer["multipleOf"] for peer in peers if isinstance(peer.get("multipleOf"), int)]
+    for peer in peers:
+        names = peer["type"] if isinstance(peer.get("type"), list) else [peer.get("type")]
+        steps += [1] if "integer" in names and "number" not in names else []
     return math.lcm(*steps) if steps else None
-
-
-def _is_exclusive(keyword: str, part: dict[str, Any]) -> bool:
-    """Draft 4 says so with a flag beside `minimum` or `maximum`."""
-    return keyword.startswith("exclusive") or part.get(f"exclusive{keyword.title()}") is True

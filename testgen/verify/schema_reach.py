@@ -1,81 +1,57 @@
-"""Validates a JSON input, and notes how near it comes to each bound of its schema.
-
-jsonschema does the walking. Its keywords are wrapped, so that they know where in the input they are.
-"""
+"""Walks valid JSON inputs beside their schema, and notes the values that each part of it meets."""
 
 import json
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.validators import extend
-from referencing.exceptions import Unresolvable
+from referencing import Registry
+from referencing.jsonschema import specification_with
 
-from judge.base.blob import Blob
-from testgen.input_schema import InputSchema, parse_json
+from testgen.input_schema import InputSchema
 
 EXEMPT = "x-exempt"
-OCCURS = "occurs"
-"""Not a keyword: it stands for a property, an item or a branch that the schema describes."""
-_NUMBER = (int, float)
-MEASURED: dict[str, tuple[tuple[type, ...], bool]] = {
-    "minimum": (_NUMBER, False),
-    "exclusiveMinimum": (_NUMBER, False),
-    "maximum": (_NUMBER, True),
-    "exclusiveMaximum": (_NUMBER, True),
-    "minLength": ((str,), False),
-    "maxLength": ((str,), True),
-    "minItems": ((list,), False),
-    "maxItems": ((list,), True),
-    "minProperties": ((dict,), False),
-    "maxProperties": ((dict,), True),
-}
-"""The types that each bound applies to, and whether it is an upper one."""
-
-_Keyword = Callable[[Any, Any, Any, Any], Iterable[ValidationError] | None]
-_Branches = tuple[tuple[str, int], ...]
-_ALL_OF: _Keyword = Draft202012Validator.VALIDATORS["allOf"]
+_REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
 
-class SchemaRule(NamedTuple):
-    """One keyword of one part of the schema, as it applies at one place in the input."""
+class Place(NamedTuple):
+    path: str = ""
+    """In the input, such as `.words[].weight`."""
+    branches: tuple[tuple[str, int], ...] = ()
+    """The alternatives and conditions of the schema that lead here, each with its name and identity."""
 
-    place: str
-    branches: _Branches
-    """The alternatives and conditions that lead to it, each with its name and identity."""
-    keyword: str
-    part: int
-    """Its identity, which lasts as long as the InputSchema."""
+    def below(self, step: str) -> "Place":
+        return Place(self.path + step, self.branches)
+
+    def within(self, name: str, branch: object) -> "Place":
+        return Place(self.path, (*self.branches, (name, id(branch))))
+
+
+_Children = Iterator[tuple[Any, list[Any], Place]]
+"""Parts of the schema, each with the values that it applies to, and their place."""
 
 
 @dataclass
 class Sightings:
+    """Of one part of the schema, at one place."""
+
     part: dict[str, Any]
-    values: set[Any] = field(default_factory=set)
-    """Of a measured bound, only the nearest."""
+    """The keywords that apply."""
+    occurs: bool = False
+    ranges: dict[type, tuple[float, float]] = field(default_factory=dict)
+    """The least and the greatest number (under `float`), and size of a `str`, `list` or `dict`."""
+    listed: set[Hashable] = field(default_factory=set)
+    """The values of its `enum` that were met."""
 
-
-Reach = dict[SchemaRule, Sightings]
-
-
-def measure_reach(schema: InputSchema, content: Blob) -> Reach | None:
-    """None if the input is invalid, or cannot be measured. `schema.complaint` tells which."""
-    recorder = _Recorder()
-    kind = extend(schema.kind, recorder.keywords(schema.kind.VALIDATORS))  # type: ignore[no-untyped-call]
-    validator = kind(schema.document, registry=schema.registry)
-    try:
-        is_valid = validator.is_valid(parse_json(content.read().decode()))
-    except (ValueError, RecursionError, Unresolvable):
-        return None
-    return recorder.reach if is_valid else None
-
-
-def merge_reach(reach: Reach, other: Reach) -> None:
-    for rule, sightings in other.items():
-        _add(reach, rule, sightings.part, sightings.values)
+    def add(self, value: Any) -> None:
+        self.occurs = True
+        if "enum" in self.part:
+            self.listed.add(hashable(value))
+        if value is not None and not isinstance(value, bool):
+            kind, size = (float, value) if isinstance(value, int | float) else (type(value), len(value))
+            low, high = self.ranges.get(kind, (size, size))
+            self.ranges[kind] = min(low, size), max(high, size)
 
 
 def hashable(value: Any) -> Hashable:
@@ -87,172 +63,99 @@ def hashable(value: Any) -> Hashable:
     return ("bool", value) if isinstance(value, bool) else value
 
 
-def _add(reach: Reach, rule: SchemaRule, part: dict[str, Any], values: Iterable[Any]) -> None:
-    sightings = reach.get(rule) or reach.setdefault(rule, Sightings(part))
-    sightings.values.update(values)
-    if len(sightings.values) > 1 and rule.keyword in MEASURED:
-        sightings.values = {(max if MEASURED[rule.keyword][1] else min)(sightings.values)}
+class SchemaReach:
+    def __init__(self, schema: InputSchema) -> None:
+        self._validator: Any = schema.validator
+        self._dialect = specification_with(self._validator.META_SCHEMA["$schema"])
+        self.sightings: dict[tuple[Place, int], Sightings] = {}
+        """By the place, and the identity of the part."""
 
+    def add(self, value: Any) -> None:
+        """Raises RecursionError or Unresolvable for a `$ref` that cannot be followed."""
+        root = self._validator.schema
+        resolver = Registry().resolver_with_root(self._dialect.create_resource(root))
+        self._visit(root, [value], Place(), resolver, {id(root): Place()})
 
-def _first(errors: Iterable[ValidationError] | None) -> list[ValidationError]:
-    """Runs a keyword now, while the recorder is still at its place."""
-    for error in errors or ():
-        return [error]
-    return []
+    def _visit(
+        self, part: Any, values: list[Any], place: Place, resolver: Any, entered: dict[int, Place]
+    ) -> None:
+        """All the `values` fit the part. `entered` has the places of the `$ref`s that led here."""
+        if not isinstance(part, dict):
+            return
+        seen = self.sightings.setdefault((place, id(part)), Sightings(self._keywords(part)))
+        if not values:
+            return
+        for value in values:
+            seen.add(value)
+        for reference in (seen.part[key] for key in _REFERENCES if key in seen.part):
+            target = resolver.lookup(reference)
+            # All levels of a recursive part, such as the nodes of a tree, are one place.
+            places = {id(target.contents): place} | entered
+            self._visit(target.contents, values, places[id(target.contents)], target.resolver, places)
+        for child, fitting, where in (
+            *self._branches(seen.part, values, place, resolver),
+            *_items(seen.part, [each for each in values if isinstance(each, list)], place),
+            *_properties(seen.part, [each for each in values if isinstance(each, dict)], place),
+        ):
+            self._visit(child, fitting, where, self._resolver_in(child, resolver), entered)
 
+    def _keywords(self, part: dict[str, Any]) -> dict[str, Any]:
+        """Those of its draft. Before 2019, which brought `dependentSchemas`, a `$ref` hid all others."""
+        known = {*self._validator.VALIDATORS, "then", "else", "exclusiveMinimum", "exclusiveMaximum"}
+        if "$ref" in part and "dependentSchemas" not in known:
+            known = {"$ref"}
+        return {key: value for key, value in part.items() if key in known or key == EXEMPT}
 
-@lru_cache(maxsize=1024)
-def _key(name: str) -> str:
-    return f".{name}" if re.fullmatch(r"[\w-]+", name) else f"[{json.dumps(name, ensure_ascii=False)}]"
-
-
-class _Recorder:
-    """For one input. Each keyword's method takes the plain keyword, and then that keyword's arguments."""
-
-    def __init__(self) -> None:
-        self.reach: Reach = {}
-        self._place = ""
-        self._branches: _Branches = ()
-        self._entered: dict[str, tuple[str, _Branches]] = {"#": ("", ())}
-
-    def keywords(self, plain: dict[str, _Keyword]) -> dict[str, _Keyword]:
-        wrappers: dict[str, Callable[..., Iterable[ValidationError] | None]] = {
-            **{name: partial(self._measured, name) for name in MEASURED},
-            **{name: partial(self._listed, name) for name in ("enum", "const")},
-            **{name: partial(self._stated, name) for name in ("type", "multipleOf")},
-            **{name: partial(self._alternatives, name) for name in ("anyOf", "oneOf")},
-            **dict.fromkeys(("$ref", "$dynamicRef", "$recursiveRef"), self._reference),
-            **dict.fromkeys(("items", "prefixItems"), self._items),
-            **dict.fromkeys(("dependentSchemas", "dependencies"), self._dependent),
-            **dict.fromkeys(("not", "contains", "unevaluatedItems", "unevaluatedProperties"), self._unnoted),
-            "properties": self._properties,
-            "patternProperties": self._patterns,
-            "additionalProperties": partial(self._below, ".*"),
-            "additionalItems": partial(self._below, "[]"),
-            "propertyNames": partial(self._below, " (keys)"),
-            "if": self._condition,
-        }
-        wrapped = {name: partial(wrapper, plain[name]) for name, wrapper in wrappers.items() if name in plain}
-        return {**wrapped, EXEMPT: partial(self._stated, EXEMPT, lambda *_: None)}
-
-    def _note(self, keyword: str, part: dict[str, Any], *values: Any) -> None:
-        _add(self.reach, SchemaRule(self._place, self._branches, keyword, id(part)), part, values)
-
-    def _expect(self, part: Any, occurs: bool, step: str = "", branches: _Branches = ()) -> None:
-        if isinstance(part, dict):
-            rule = SchemaRule(self._place + step, self._branches + branches, OCCURS, id(part))
-            _add(self.reach, rule, part, (True,) if occurs else ())
-
-    def _at(self, place: str, branches: _Branches, plain: _Keyword, *args: Any) -> list[ValidationError]:
-        before = self._place, self._branches
-        self._place, self._branches = place, branches
-        errors = _first(plain(*args))
-        self._place, self._branches = before
-        return errors
-
-    def _below(self, step: str, plain: _Keyword, *args: Any) -> list[ValidationError]:
-        return self._at(self._place + step, self._branches, plain, *args)
-
-    def _unnoted(self, plain: _Keyword, *args: Any) -> list[ValidationError]:
-        """For a part that asks a question, and sets no bounds."""
-        reach, self.reach = self.reach, {}
-        errors = _first(plain(*args))
-        self.reach = reach
-        return errors
-
-    def _fits(self, name: str, validator: Any, branch: Any, instance: Any) -> bool:
-        """What is seen in a branch is kept only if the value fits all of it."""
-        step = ((name, id(branch)),)
-        reach, self.reach = self.reach, {}
-        errors = self._at(self._place, self._branches + step, _ALL_OF, validator, [branch], instance, {})
-        seen, self.reach = self.reach, reach
-        if not errors:
-            merge_reach(reach, seen)
-        self._expect(branch, not errors, branches=step)
-        return not errors
-
-    def _measured(
-        self, keyword: str, plain: _Keyword, validator: Any, bound: Any, instance: Any, part: Any
-    ) -> Iterable[ValidationError] | None:
-        if type(instance) in MEASURED[keyword][0]:
-            self._note(keyword, part, instance if isinstance(instance, _NUMBER) else len(instance))
-        else:
-            self._note(keyword, part)
-        return plain(validator, bound, instance, part)
-
-    def _listed(
-        self, keyword: str, plain: _Keyword, validator: Any, allowed: Any, instance: Any, part: Any
-    ) -> list[ValidationError]:
-        errors = _first(plain(validator, allowed, instance, part))
-        if not errors:
-            self._note(keyword, part, hashable(instance))
-        return errors
-
-    def _stated(
-        self, keyword: str, plain: _Keyword, validator: Any, value: Any, instance: Any, part: Any
-    ) -> Iterable[ValidationError] | None:
-        self._note(keyword, part)
-        return plain(validator, value, instance, part)
-
-    def _alternatives(
-        self, keyword: str, _: _Keyword, validator: Any, branches: Any, instance: Any, part: Any
-    ) -> Iterator[ValidationError]:
-        """The plain `anyOf` stops at the first that fits, but a value may reach a bound of each."""
-        fitting = sum(
-            self._fits(f"{keyword} {number}", validator, branch, instance)
-            for number, branch in enumerate(branches, 1)
+    def _resolver_in(self, part: Any, resolver: Any) -> Any:
+        return (
+            resolver.in_subresource(self._dialect.create_resource(part))
+            if isinstance(part, dict)
+            else resolver
         )
-        if fitting == 0 or (fitting > 1 and keyword == "oneOf"):
-            yield ValidationError(keyword)
 
-    def _condition(
-        self, _: _Keyword, validator: Any, condition: Any, instance: Any, part: Any
-    ) -> Iterator[ValidationError]:
-        fails = self._unnoted(_ALL_OF, validator, [condition], instance, {})
-        taken, other = ("else", "then") if fails else ("then", "else")
-        self._expect(part.get(other), False, branches=((other, id(part.get(other))),))
-        if not self._fits(taken, validator, part.get(taken, True), instance):
-            yield ValidationError(taken)
+    def _branches(self, part: dict[str, Any], values: list[Any], place: Place, resolver: Any) -> _Children:
+        def fits(value: Any, branch: Any) -> bool:
+            return not any(
+                self._validator.descend(value, branch, resolver=self._resolver_in(branch, resolver))
+            )
 
-    def _dependent(
-        self, plain: _Keyword, validator: Any, parts: Any, instance: Any, part: Any
-    ) -> Iterator[ValidationError]:
-        for name, each in parts.items():
-            branches = (*self._branches, (f"with {name}", id(each)))
-            yield from self._at(self._place, branches, plain, validator, {name: each}, instance, part)
+        for branch in part.get("allOf", ()):
+            yield branch, values, place
+        for keyword in ("anyOf", "oneOf"):
+            for number, branch in enumerate(part.get(keyword, ()), 1):
+                fitting = [value for value in values if fits(value, branch)]
+                yield branch, fitting, place.within(f"{keyword} {number}", branch)
+        for keyword, holds in (("then", True), ("else", False)):
+            if "if" in part and keyword in part:
+                fitting = [value for value in values if fits(value, part["if"]) == holds]
+                yield part[keyword], fitting, place.within(keyword, part[keyword])
+        for name, branch in part.get("dependentSchemas", part.get("dependencies", {})).items():
+            if fitting := [value for value in values if isinstance(value, dict) and name in value]:
+                yield branch, fitting, place.within(f"with {name}", branch)
 
-    def _reference(self, plain: _Keyword, validator: Any, target: str, *args: Any) -> list[ValidationError]:
-        """All levels of a recursive part, such as the nodes of a tree, are one place."""
-        if target in self._entered:
-            return self._at(*self._entered[target], plain, validator, target, *args)
-        self._entered[target] = self._place, self._branches
-        errors = _first(plain(validator, target, *args))
-        del self._entered[target]
-        return errors
 
-    def _properties(
-        self, plain: _Keyword, validator: Any, parts: Any, instance: Any, part: Any
-    ) -> Iterator[ValidationError]:
-        for name, each in parts.items() if isinstance(instance, dict) else ():
-            step = _key(name)
-            self._expect(each, name in instance, step)
-            yield from self._below(step, plain, validator, {name: each}, instance, part)
+def _items(part: dict[str, Any], lists: list[list[Any]], place: Place) -> _Children:
+    first, rest = part.get("prefixItems", ()), part.get("items")
+    if isinstance(rest, list):  # as it was written before the draft of 2020
+        first, rest = rest, part.get("additionalItems")
+    if lists:
+        for index, child in enumerate(first):
+            yield child, [each[index] for each in lists if index < len(each)], place.below(f"[{index}]")
+        yield rest, [item for each in lists for item in each[len(first) :]], place.below("[]")
 
-    def _patterns(
-        self, plain: _Keyword, validator: Any, parts: Any, instance: Any, part: Any
-    ) -> Iterator[ValidationError]:
-        for pattern, each in parts.items():
-            yield from self._below(f"./{pattern}/", plain, validator, {pattern: each}, instance, part)
 
-    def _items(
-        self, plain: _Keyword, validator: Any, parts: Any, instance: Any, part: Any
-    ) -> Iterator[ValidationError]:
-        if not isinstance(instance, list):
-            return
-        if not isinstance(parts, list):
-            self._expect(parts, len(instance) > len(part.get("prefixItems", ())), "[]")
-            yield from self._below("[]", plain, validator, parts, instance, part)
-            return
-        for index, each in enumerate(parts):
-            self._expect(each, index < len(instance), f"[{index}]")
-            yield from self._below(f"[{index}]", plain, validator, [each], instance[index : index + 1], part)
+def _properties(part: dict[str, Any], objects: list[dict[str, Any]], place: Place) -> _Children:
+    named, patterns = part.get("properties", {}), part.get("patternProperties", {})
+    for name, child in named.items() if objects else ():
+        step = f".{name}" if re.fullmatch(r"[\w-]+", name) else f"[{json.dumps(name, ensure_ascii=False)}]"
+        yield child, [each[name] for each in objects if name in each], place.below(step)
+    pairs = [pair for each in objects for pair in each.items()]
+    others = [(key, item) for key, item in pairs if key not in named]
+    for pattern, child in patterns.items():
+        others = [(key, item) for key, item in others if not re.search(pattern, key)]
+        if items := [item for key, item in pairs if re.search(pattern, key)]:
+            yield child, items, place.below(f"./{pattern}/")
+    if others:
+        yield part.get("additionalProperties"), [item for _, item in others], place.below(".*")
+    if pairs:
+        yield part.get("propertyNames"), [key for key, _ in pairs], place.below(" (keys)")

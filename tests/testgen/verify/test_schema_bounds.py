@@ -10,7 +10,6 @@ from judge.base.blob import Blob
 from testgen import build_package, verify_package
 from testgen.input_schema import InputSchema
 from testgen.verify.schema_bounds import unreached_in_schema
-from testgen.verify.schema_reach import measure_reach
 from tests.support import ROOT
 from tests.testgen.sum_package import write_package
 
@@ -126,6 +125,18 @@ CASES = {
         [{"x": 4, "kids": [{"x": 0, "kids": xs(8)}]}],
         ["x: maximum 9; the nearest is 8"],
     ),
+    "beside a reference, draft 7": (
+        of_x({"$ref": "#/definitions/d", "maximum": 5, "x-exempt": ["minimum"]})
+        | {"$schema": DRAFT_7, "definitions": {"d": DIGIT}},
+        xs(7),
+        ["x: maximum 9; the nearest is 7"],
+    ),
+    "a part with its own id": (
+        of_x({"$id": "urn:x", "anyOf": [{"$ref": "#/$defs/d"}], "$defs": {"d": DIGIT}}),
+        xs(0, 7),
+        ["x (anyOf 1): maximum 9; the nearest is 7"],
+    ),
+    "a branch without end": ({"anyOf": [DIGIT, {"$ref": "#"}]}, [5], []),
     "exempt": (
         {
             "properties": {
@@ -143,13 +154,7 @@ CASES = {
 
 @pytest.mark.parametrize(("document", "inputs", "expected"), CASES.values(), ids=CASES)
 def test_what_is_unreached(load, document, inputs, expected):
-    schema = load(document)
-    assert unreached_in_schema(measure_reach(schema, blob(each)) for each in inputs) == expected
-
-
-@pytest.mark.parametrize("content", [b"{", b"\xff", b"[" * 100_000, b"10"], ids=range(4))
-def test_a_bad_input_is_not_measured(load, content):
-    assert measure_reach(load(DIGIT), Blob(content)) is None
+    assert unreached_in_schema(load(document), map(blob, inputs)) == expected
 
 
 SMALL, KEYS = st.integers(0, 3), st.sampled_from("ab")
@@ -188,20 +193,18 @@ SCHEMAS = st.recursive(
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(around(SCHEMAS), st.lists(VALUES, min_size=5, max_size=5))
-def test_measuring_never_changes_what_is_valid(load, document, values):
+def test_order_and_repeats_of_the_inputs_change_nothing(load, document, values):
     schema = load(document)
-    reaches = [measure_reach(schema, blob(value)) for value in values]
-    assert [each is not None for each in reaches] == [not schema.complaint(blob(value)) for value in values]
-    assert all(": " in line for line in unreached_in_schema(filter(None, reaches)))
+    valid = [each for each in map(blob, values) if not schema.complaint(each)]
+    assert sorted(unreached_in_schema(schema, valid)) == sorted(unreached_in_schema(schema, valid[::-1] * 2))
 
 
 @pytest.mark.parametrize("name", ["bytebpe", "weightedbpe"])
 def test_the_bundled_tests_reach_every_bound(name):
     schema = InputSchema(ROOT / f"problems/{name}/attachments/input.schema.json")
     paths = sorted(ROOT.glob(f"problems/{name}/data/secret/*/*.in"))
-    reaches = [measure_reach(schema, Blob(path)) for path in paths]
-    assert unreached_in_schema(reaches) == []
-    assert "steps: maximum 2000; the nearest is 300" in unreached_in_schema(reaches[:16])
+    assert unreached_in_schema(schema, map(Blob, paths)) == []
+    assert "steps: maximum 2000; the nearest is 300" in unreached_in_schema(schema, map(Blob, paths[:16]))
 
 
 def test_verify_warns_counts_no_sample_and_still_rejects(tmp_path, sandbox):
