@@ -1,17 +1,19 @@
 """Loads and runs a package's own programs: generators, and solutions kept outside submissions/."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from judge import CaseResult, Problem, Program
 from judge.authoring import (
     Aggregation,
     Case,
+    Group,
     Judgement,
     calls,
     counts_as,
     load_trusted_program,
+    prerequisites,
 )
 from testgen import toolkit
 from testgen.modules import library_path, source_files
@@ -48,8 +50,24 @@ def given_to_program(case: Case) -> tuple[object, ...]:
 
 
 def tests_that_count(problem: Problem) -> Iterable[Case]:
-    """Where there are points, a sample has none: a program that fails only there still scores in full."""
-    return problem.cases if problem.secret.aggregation is Aggregation.PASS_FAIL else problem.secret.cases()
+    """Those that are worth points, or must pass for others to run. Without points, all tests count."""
+    names = {case.name for case in _worth_points(problem.secret)}
+    if problem.secret.aggregation is Aggregation.PASS_FAIL or not names:
+        return problem.cases
+    needs = prerequisites(problem)
+    for case in reversed(problem.cases):
+        if case.name in names:
+            names |= needs.get(case.name, frozenset())
+    return [case for case in problem.cases if case.name in names]
+
+
+def _worth_points(group: Group) -> Iterator[Case]:
+    if group.aggregation is Aggregation.PASS_FAIL or group.grader:
+        yield from group.cases()
+        return
+    for child in group.children:
+        if child.max_score != 0:
+            yield from _worth_points(child) if isinstance(child, Group) else [child]
 
 
 def describe(judgement: Judgement | CaseResult) -> str:

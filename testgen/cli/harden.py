@@ -2,15 +2,13 @@
 
 import argparse
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
 from pathlib import Path
 
-from judge import Problem, Program, open_problem, open_sandbox
+from judge import Program, open_problem, open_sandbox
 from judge.authoring import programs_sent
-from judge.base.console import print_notices, show_progress, tell
-from judge.base.errors import ExitStatus, InputError
-from judge.base.text import count_of, printable
+from judge.base.console import print_notices, show_progress
+from judge.base.errors import ExitStatus
 from judge.cli.options import (
     add_jobs_option,
     add_judging_options,
@@ -20,16 +18,13 @@ from judge.cli.options import (
     positive_number,
 )
 from testgen.cli.tools import add_tool_options, tools_from
-from testgen.harden.adding.applying import apply, check_writable, prepare
-from testgen.harden.hardening import Hardening, find_new_tests
-from testgen.harden.report import as_json, render, save_chosen
+from testgen.harden.delivering import Delivery
+from testgen.harden.hardening import find_new_tests
+from testgen.harden.report import as_json, render
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS
 from testgen.programs import load_own_program
 from testgen.search import Inputs
-from testgen.setter_programs import SetterPrograms
 from testgen.stress import blaming_the_tools
-
-_ONLY_LOOK = "give --dry-run to see what is found, or --save DIR for the tests as files"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,19 +84,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.save and args.save.exists() and not args.save.is_dir():
-        raise InputError(f"{args.save}: --save must be a folder")
-    tools = tools_from(args)
+    notices: list[str] = []
+
+    def notify(more: Iterable[str]) -> None:
+        print_notices(new := [each for each in dict.fromkeys(more) if each not in notices])
+        notices.extend(new)
+
+    def show(text: str) -> None:
+        if not args.json:
+            print(text, flush=True)
+
+    tools = tools_from(args, notify)
     solution = args.solution and load_own_program(args.solution, encoding=args.encoding)
-    writes_plan = not (args.dry_run or args.save)
+    delivery = Delivery(show, notify, args.dry_run, args.reweigh, args.out, args.save, args.encoding)
     with open_sandbox(no_sandbox=args.no_sandbox) as sandbox:
         sandbox.hide(*args.given)
         problem = open_problem(args.problem, sandbox, overrides_from(args))
-        print_notices((*problem.notices, *(solution.notices if solution else ())))
-        given = _load_given(args, problem)
+        notify((*problem.notices, *(solution.notices if solution else ())))
+        given: dict[str, Program] = {}
+        for path in args.given:
+            sent, remarks = programs_sent(path, problem.id, args.names, args.languages, args.encoding)
+            given |= sent
+            notify(remarks)
         with Inputs(problem, sandbox, args.seed, tools, also_vary=True) as inputs:
-            if writes_plan:
-                _check_may_write(inputs, args)
+            delivery.check(inputs, has_other_reference=bool(args.reference))
             with blaming_the_tools():
                 hardening = find_new_tests(
                     inputs,
@@ -114,75 +120,12 @@ def run(args: argparse.Namespace) -> int:
                     jobs=args.jobs,
                     progress=show_progress,
                 )
-        if not args.json:
-            print(render(hardening), flush=True)
-        print_notices(hardening.notices)
-        outcome = _deliver(hardening, inputs.programs, args)
-    if args.json:
-        print(json.dumps(as_json(hardening) | asdict(outcome), indent=2))
-    is_refused = writes_plan and outcome.reweighed and not outcome.written
-    return ExitStatus.FALLS_SHORT if is_refused or hardening.falls_short else ExitStatus.OK
-
-
-@dataclass(frozen=True)
-class _Delivery:
-    written: bool = False
-    diff: str = ""
-    reweighed: Sequence[str] = ()
-    notices: Sequence[str] = ()
-
-
-def _load_given(args: argparse.Namespace, problem: Problem) -> dict[str, Program]:
-    given: dict[str, Program] = {}
-    for path in args.given:
-        sent, notices = programs_sent(path, problem.id, args.names, args.languages, args.encoding)
-        print_notices(notices)
-        given |= sent
-    return given
-
-
-def _check_may_write(inputs: Inputs, args: argparse.Namespace) -> None:
-    if args.reference:
-        raise InputError(f"a plan's answers come from its own solution, not from --reference; {_ONLY_LOOK}")
-    check_writable(inputs.problem, args.out, args.encoding)
-    if not inputs.has_validator:
-        raise InputError(
-            f"{inputs.problem.id} has no input validator, so a new test might break the statement's rules "
-            f"and fail right programs; add one, or {_ONLY_LOOK}"
-        )
-
-
-def _deliver(hardening: Hardening, programs: SetterPrograms, args: argparse.Namespace) -> _Delivery:
-    placed = [chosen.placed for chosen in hardening.choice.tests]
-    if not placed or (args.save and args.dry_run):
-        return _Delivery(notices=hardening.notices)
-    if args.save:
-        save_chosen(hardening, args.save)
-        tell(f"wrote {count_of(len(placed), 'test')} to {args.save}")
-        return _Delivery(written=True, notices=hardening.notices)
-    try:
-        change = prepare(programs, placed, jobs=args.jobs)
-    except InputError as error:
-        if not args.dry_run:
-            raise
-        print_notices([str(error)])
-        return _Delivery(notices=(*hardening.notices, str(error)))
-    if not args.json:
-        print("", printable(change.diff).rstrip(), *map(printable, change.reweighed), sep="\n", flush=True)
-    print_notices(change.notices)
-    is_allowed = args.reweigh or not change.reweighed
-    if not is_allowed:
-        tell("the total stays, but tests would change their worth: nothing is written without --reweigh")
-    elif not args.dry_run:
-        built = apply(
-            change,
-            programs.sandbox,
-            out=args.out,
-            jobs=args.jobs,
-            progress=show_progress,
-            encoding=args.encoding,
-        )
-        print_notices(built.notices)
-        tell(f"added {count_of(len(placed), 'test')} to {built.folder}, and rebuilt it")
-    notices = (*hardening.notices, *change.notices)
-    return _Delivery(is_allowed and not args.dry_run, change.diff, change.reweighed, notices)
+        show(render(hardening))
+        notify(hardening.notices)
+        try:
+            tests = [each.placed for each in hardening.choice.tests]
+            delivery.deliver(inputs.programs, tests, args.jobs, show_progress)
+        finally:  # The findings took minutes, and hold even if they cannot be written.
+            if args.json:
+                print(json.dumps(as_json(hardening, delivery, notices), indent=2))
+    return ExitStatus.FALLS_SHORT if delivery.lacks_reweigh or hardening.falls_short else ExitStatus.OK

@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def add_tool_options(parser: argparse.ArgumentParser) -> None:
     add("--validator", type=Path, metavar="V", help="a program that exits with 0 or 42 on a valid input")
 
 
-def tools_from(args: argparse.Namespace) -> Tools:
+def tools_from(args: argparse.Namespace, notify: Callable[[Iterable[str]], None] = print_notices) -> Tools:
     load = partial(load_own_program, encoding=args.encoding)
     tools = Tools(
         generator=args.generator and load(args.generator),
@@ -34,5 +35,5 @@ def tools_from(args: argparse.Namespace) -> Tools:
         encoding=args.encoding,
     )
     given = filter(None, (tools.generator, tools.reference, tools.validator))
-    print_notices(notice for program in given for notice in program.notices)
+    notify(notice for program in given for notice in program.notices)
     return tools

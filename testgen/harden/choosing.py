@@ -4,21 +4,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from judge.authoring import Case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
 from judge.base.text import count_of
-from testgen.harden.adding.placing import Placed, place
+from testgen.harden.adding.placing import Placed, Placer
 from testgen.harden.cover import fewest
+from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposure
 from testgen.harden.new_test import NewTest
 from testgen.harden.objections import Objection, objection_to
 from testgen.harden.targets import Target, TargetRole
 from testgen.mutate.killing import SLOWNESS
 from testgen.search import Failure
-from testgen.setter_programs import SetterPrograms
 
 _NAMES_IN_DESCRIPTION = 2
+_REPEATS = 4
+"""So many more times a wrong program must fail its input, to be worth a test."""
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,21 @@ class Choice:
     tests: list[ChosenTest] = field(default_factory=list)
     objections: list[Objection] = field(default_factory=list)
     """To inputs that were therefore not added."""
+    unsteady: set[Target] = field(default_factory=set)
+    """The programs that fail their input only in some runs."""
 
     def catcher_of(self, target: Target) -> ChosenTest | None:
         return next((each for each in self.tests if target in each.catches), None)
 
 
 def choose_tests(
-    programs: SetterPrograms, exposed: Mapping[Target, Exposure], jobs: int, progress: Progress
+    runs: ExampleRuns, placer: Placer, exposed: Mapping[Target, Exposure], jobs: int, progress: Progress
 ) -> Choice:
     """Slow programs are caught apart, since each run of one costs a whole time limit."""
-    chooser = _Chooser(programs, jobs, Choice())
     slow = {target: each for target, each in exposed.items() if each.failure.result.verdict in SLOWNESS}
-    wrong = {target: each for target, each in exposed.items() if target not in slow}
+    unsteady = _unsteady({target: each for target, each in exposed.items() if target not in slow}, jobs)
+    wrong = {target: each for target, each in exposed.items() if target not in {*slow, *unsteady}}
+    chooser = _Chooser(runs, placer, jobs, Choice(unsteady=unsteady))
     for_slow, for_wrong = _candidates(slow), _candidates(wrong)
     options: list[ChosenTest] = []
     with progress("choosing", len(for_slow) + len(for_wrong)) as advance:
@@ -67,31 +71,41 @@ def _candidates(exposed: Mapping[Target, Exposure]) -> list[tuple[NewTest, list[
     return sorted(by_input.values(), key=lambda candidate: candidate[0].case.input.size)
 
 
+def _unsteady(exposed: Mapping[Target, Exposure], jobs: int) -> set[Target]:
+    def passes_once(target: Target) -> Target | None:
+        return None if all(target.failure_on(exposed[target].test.case) for _ in range(_REPEATS)) else target
+
+    return set(filter(None, in_parallel(passes_once, exposed, jobs)))
+
+
 @dataclass(frozen=True)
 class _Chooser:
-    programs: SetterPrograms
+    runs: ExampleRuns
+    placer: Placer
     jobs: int
     choice: Choice
 
     def try_out(
         self, test: NewTest, finders: Sequence[Target], targets: Sequence[Target]
     ) -> list[ChosenTest]:
-        """The test in the earliest group where its finders still fail: limits and checkers may differ."""
+        """The test in the earliest group where each finder still fails: limits and checkers may differ."""
         options, objections = [], []
-        for placed in place(self.programs, test) if finders else ():
-            catches = self._catches(placed.case, targets)
+        places = self.placer.places(test)
+        while finders and (placed := next(places, None)):
+            catches = self._catches(placed, targets)
             if not any(target in catches for target in finders):
                 continue
-            if objection := objection_to(self.programs, placed.name, placed.case):
+            if objection := objection_to(self.runs, placed.case):
                 objections.append(objection)
                 continue
             options.append(ChosenTest(placed, catches))
-            break
-        self.choice.objections += [] if options else objections[:1]
+            finders = targets = [target for target in finders if target not in catches]
+        self.choice.objections += objections[:1] if finders else []
         return options
 
-    def _catches(self, case: Case, targets: Sequence[Target]) -> dict[Target, Failure]:
-        failures = dict(in_parallel(lambda target: (target, target.failure_on(case)), targets, self.jobs))
+    def _catches(self, placed: Placed, targets: Sequence[Target]) -> dict[Target, Failure]:
+        targets = [target for target in targets if target.counts(placed.name, *placed.copies)]
+        failures = dict(in_parallel(lambda each: (each, each.failure_on(placed.case)), targets, self.jobs))
         return {target: failure for target in targets if (failure := failures[target])}
 
 

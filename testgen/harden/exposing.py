@@ -10,6 +10,7 @@ from judge import Program, Verdict
 from judge.authoring import Case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
+from testgen.harden.adding.placing import Placer
 from testgen.harden.new_test import NewTest
 from testgen.harden.slow import Slowest, slowest_inputs
 from testgen.harden.targets import Target, TargetRole
@@ -17,6 +18,7 @@ from testgen.mutate.killing import KILLS, Fate, TimedTests
 from testgen.mutate.measure import fates_of
 from testgen.mutate.planting import solution_mutants
 from testgen.mutate.survivors import SHRINKING_SECONDS, proof_of_fault
+from testgen.programs import tests_that_count
 from testgen.search import Failure, Inputs, ProgramUnderTest, Test, with_fork_servers
 from testgen.search.many import OpenTrial, SharedSearch
 
@@ -53,6 +55,7 @@ class Findings:
 @dataclass(frozen=True)
 class Exposer:
     inputs: Inputs
+    placer: Placer
     seed: str
     rounds: int
     jobs: int
@@ -83,9 +86,11 @@ class Exposer:
 
     def search_small(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
         findings, known = self.findings, self.findings.small_cases()
+        problem = self.inputs.problem
+        counting = {case.name for case in tests_that_count(problem)}
         found = self._search.search(
-            [_trial_of(*each) for each in programs.items()],
-            [*known, *self.inputs.problem.samples],
+            [self._trial_of(*each) for each in programs.items()],
+            [*known, *(case for case in problem.cases if case.name not in counting)],
             self.rounds,
             time.monotonic() + seconds,
         )
@@ -98,14 +103,14 @@ class Exposer:
         self._share([case for case in findings.small_cases() if case not in known])
 
     def search_large(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
-        findings = self.findings
-        targets = {f"{target.role} {target.name}": target for target in programs if target in findings.tried}
+        findings, like = self.findings, self.inputs.programs.model_case
+        remaining = (target for target in programs if target in findings.tried and target.counts(like.name))
+        targets = {f"{target.role} {target.name}": target for target in remaining}
         if not targets:
             return
         search = slowest_inputs(
             self.inputs,
             {name: programs[target] for name, target in targets.items()},
-            before_ms={name: target.cpu_ms for name, target in targets.items()},
             seed=self.seed,
             seconds=seconds,
             jobs=self.jobs,
@@ -134,7 +139,7 @@ class Exposer:
     ) -> Iterator[tuple[Target, Failure]]:
         # Each step costs an endless loop a whole time limit, so those come last.
         order = sorted(failures, key=lambda target: failures[target].result.verdict is Verdict.TLE)
-        work = [(_trial_of(target, programs[target]), failures[target]) for target in order]
+        work = [(self._trial_of(target, programs[target]), failures[target]) for target in order]
         deadline = time.monotonic() + max(seconds, SHRINKING_SECONDS)
         return zip(order, self._search.shrink(work, deadline), strict=True)
 
@@ -142,12 +147,28 @@ class Exposer:
         """What one program got wrong is the likeliest thing for another to get wrong."""
 
         def first_failure(target: Target) -> tuple[Target, Failure | None]:
-            return target, next(filter(None, map(target.failure_on, cases)), None)
+            return target, next(filter(None, (self._failure(target, case) for case in cases)), None)
 
         failures = dict(in_parallel(first_failure, list(self.findings.tried), self.jobs))
         for target in list(self.findings.tried):
             if failure := failures[target]:
                 self.findings.expose(target, failure)
+
+    def _trial_of(self, target: Target, tested: ProgramUnderTest) -> OpenTrial:
+        @contextmanager
+        def open_trial() -> Iterator[_SubmissionTrial]:
+            with with_fork_servers(tested.sandbox) as quick:
+                yield _SubmissionTrial(replace(tested, sandbox=quick).failure, partial(self._failure, target))
+
+        return open_trial
+
+    def _failure(self, target: Target, case: Case) -> Failure | None:
+        """An example that is to fail in one subtask needs an input that can go there."""
+        failure = target.failure_on(case)
+        if failure and target.subtask:
+            places = self.placer.places(NewTest(case))
+            return failure if any(target.counts(each.name, *each.copies) for each in places) else None
+        return failure
 
 
 @dataclass(frozen=True)
@@ -155,12 +176,3 @@ class _SubmissionTrial:
     screen: Test
     confirm: Test
     gave_up: bool = False
-
-
-def _trial_of(target: Target, tested: ProgramUnderTest) -> OpenTrial:
-    @contextmanager
-    def open_trial() -> Iterator[_SubmissionTrial]:
-        with with_fork_servers(tested.sandbox) as quick:
-            yield _SubmissionTrial(replace(tested, sandbox=quick).failure, target.failure_on)
-
-    return open_trial

@@ -9,8 +9,9 @@ from judge.authoring import OutputOnly
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError, PackageError
 from judge.base.text import count_of
-from testgen.harden.adding.placing import closed_groups
+from testgen.harden.adding.placing import Placer
 from testgen.harden.choosing import Choice, choose_tests
+from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposer, Findings
 from testgen.harden.targets import Target, TargetRole, Triage, check_reference, triage
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS
@@ -62,7 +63,9 @@ def find_new_tests(
         raise InputError(f"{error}; give a right solution with --reference R") from error
     inputs.fresh(0)  # A broken generator is reported before a whole class is compiled.
     judged = triage(programs, given, jobs, progress)
-    exposer = Exposer(inputs, seed, rounds, jobs, progress)
+    runs = ExampleRuns(programs)
+    placer = Placer(runs)
+    exposer = Exposer(inputs, placer, seed, rounds, jobs, progress)
     if mutate:
         mutated = programs.with_included(solution) if solution else choose_solution(programs)
         exposer.search_mutants(mutated, seconds or SEARCH_SECONDS)
@@ -70,18 +73,30 @@ def find_new_tests(
     exposer.search_small(judged.passing, seconds)
     exposer.search_large(judged.passing, seconds)
     findings = exposer.findings
-    choice = choose_tests(programs, findings.exposed, jobs, progress)
+    choice = choose_tests(runs, placer, findings.exposed, jobs, progress)
     notices = [
         *(f"{name} was left out: {reason}" for name, reason in judged.left_out.items()),
         *findings.notices,
         *inputs.caveats(has_found=bool(findings.exposed)),
         *_doubts_of_reference(judged, choice),
+        *_overruns(judged, findings),
     ]
     if any(not choice.catcher_of(target) for target in findings.exposed):
-        notices += closed_groups(programs)
+        notices += placer.closed_groups()
     if untried := sum(not count for count in findings.tried.values()):
         notices.append(f"{count_of(untried, 'program')} met no fresh input in time; --seconds allows more")
     return Hardening(judged, findings, choice, notices)
+
+
+def _overruns(judged: Triage, findings: Findings) -> Iterator[str]:
+    for target, slowest in findings.slowest.items():
+        judged.note_time(target.name, slowest.cpu_ms, slowest.test.case)
+    for target in findings.tried:
+        if overrun := judged.overruns.get(target.name):
+            yield (
+                f"{target.name} took {overrun[0]:.2f} s on a valid input, which is over the limit of "
+                f"{overrun[1]:g} s, but by too little for a test that would catch it every time"
+            )
 
 
 def _doubts_of_reference(judged: Triage, choice: Choice) -> Iterator[str]:

@@ -1,18 +1,18 @@
-"""What `testgen harden` found, as text, as JSON, and as test files."""
+"""What `testgen harden` found, as text and as JSON."""
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from judge import Verdict
 from judge.authoring import Case
 from judge.base.text import count_of, one_line, printable, table
+from testgen.harden.delivering import Delivery
 from testgen.harden.hardening import Hardening
 from testgen.harden.targets import Target, TargetRole
 from testgen.search import Failure
-from testgen.search.show import excerpt, save_case
+from testgen.search.show import excerpt
 
 _JSON_INPUT_BYTES = 1 << 16
 _BRIEF_BYTES = 40
@@ -32,17 +32,13 @@ def render(hardening: Hardening) -> str:
     return "\n\n".join(sections)
 
 
-def save_chosen(hardening: Hardening, folder: Path) -> None:
-    for chosen in hardening.choice.tests:
-        save_case(chosen.placed.case, folder, PurePosixPath(chosen.placed.name).name)
-
-
-def as_json(hardening: Hardening) -> dict[str, Any]:
+def as_json(hardening: Hardening, delivery: Delivery, notices: Sequence[str]) -> dict[str, Any]:
     findings, choice = hardening.findings, hardening.choice
     programs: list[dict[str, Any]] = []
     for target, exposure in findings.exposed.items():
         catcher = choice.catcher_of(target)
         entry = {"name": target.name, "role": target.role, "state": "exposed", **_failure(exposure.failure)}
+        entry["unsteady"] = target in choice.unsteady
         programs.append(entry | {"diff": target.diff, "caught_by": catcher and catcher.placed.name})
     for target, tried in findings.tried.items():
         slowest = findings.slowest.get(target)
@@ -55,7 +51,16 @@ def as_json(hardening: Hardening) -> dict[str, Any]:
         for each in choice.tests
     ]
     disputed = [{"solution": each.solution, **_failure(each.failure)} for each in choice.objections]
-    return {"schema_version": 1, "programs": programs, "tests": tests, "disputed": disputed}
+    return {
+        "schema_version": 1,
+        "programs": programs,
+        "tests": tests,
+        "disputed": disputed,
+        "written": delivery.written,
+        "diff": delivery.diff,
+        "reweighed": delivery.reweighed,
+        "notices": notices,
+    }
 
 
 def _failure(failure: Failure) -> dict[str, Any]:
@@ -96,7 +101,8 @@ def _on_input(case: Case) -> str:
 
 def _objections(hardening: Hardening) -> Iterator[str]:
     if objections := hardening.choice.objections:
-        yield "== Not added: failed by a solution that is meant to be right. Check it and the reference =="
+        yield "== Not added: failed by a solution that is meant to be right =="
+        yield "That solution is wrong, or the reference is, or the validator lets an illegal input pass."
     for each in objections:
         yield f"{_on_input(each.failure.case)}\n  {_verdict(each.solution, each.failure)}"
 
@@ -149,10 +155,10 @@ def _summary(hardening: Hardening) -> Iterator[str]:
         else "no new test"
     )
     for target in uncaught:
-        is_exposed = target in findings.exposed
-        why = (
-            "no test that can be added catches it"
-            if is_exposed
-            else "it is meant to fail, but no input was found"
-        )
+        if target in hardening.choice.unsteady:
+            why = "it fails its input only in some runs, as with uninitialised memory, so no test is sure"
+        elif target in findings.exposed:
+            why = "no test that can be added catches it"
+        else:
+            why = "it is meant to fail, but no input was found"
         yield f"{one_line(target.name)} still passes: {why}"

@@ -1,20 +1,21 @@
 """The programs that new tests are to catch, and which of them the present tests catch already."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 
-from judge import Program, Report, Verdict, grade
-from judge.authoring import Case, Example, prepare_program
+from judge import Problem, Program, Report, Verdict, grade
+from judge.authoring import Case
 from judge.base.console import Progress
 from judge.base.errors import InputError, JudgeError
 from judge.base.parallel import in_parallel
 from testgen.errors import BuildError
+from testgen.harden.examples import parts_to_fail, under_test
 from testgen.mutate.killing import KILLS
 from testgen.programs import describe, tests_that_count
 from testgen.search import Failure, ProgramUnderTest, Test
-from testgen.search.failures import TLE_MARGIN
+from testgen.search.failures import with_tle_margin
 from testgen.setter_programs import SetterPrograms
 
 
@@ -26,7 +27,7 @@ class TargetRole(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """A program that passes every test."""
+    """A program that passes every test, or an example that passes a subtask in which it is meant to fail."""
 
     name: str
     role: TargetRole
@@ -34,8 +35,12 @@ class Target:
     """By ordinary runs."""
     diff: str | None = None
     """Of a mutant."""
-    cpu_ms: float = 0
-    """On the test where it is slowest."""
+    subtask: Callable[[str], bool] | None = None
+    """Of such an example: whether a test of that name lies in the subtask."""
+
+    def counts(self, *tests: str) -> bool:
+        """Whether to fail one of these would be to be caught."""
+        return self.subtask is None or any(map(self.subtask, tests))
 
 
 @dataclass
@@ -45,14 +50,27 @@ class Triage:
     """The given programs that lose points already, each with where."""
     left_out: dict[str, str] = field(default_factory=dict)
     """The programs that could not be judged, each with why."""
+    overruns: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Of those that later exceed a time limit by less than the margin: the seconds, and that limit."""
+
+    def note_time(self, name: str, cpu_ms: float, case: Case) -> None:
+        if cpu_ms / 1000 > case.limits.cpu_seconds:
+            self.overruns[name] = cpu_ms / 1000, case.limits.cpu_seconds
+
+
+@dataclass(frozen=True)
+class _Entrant:
+    name: str
+    role: TargetRole
+    program: Program
+    subtask: Callable[[str], bool] | None = None
 
 
 def check_reference(programs: SetterPrograms, jobs: int) -> None:
-    """A solution that disagrees with the tests' answers would expose right programs."""
+    """A solution that disagrees with the tests' answers would expose right programs. It may be slow."""
     reference = programs.solution_program
     programs.executable(reference)
-    report = _on_the_tests(programs, reference, jobs)
-    for result in report.cases:
+    for result in _graded(programs, reference, jobs=jobs).cases:
         if result.verdict in KILLS:
             raise BuildError(
                 f"{reference.name} itself gets {result.verdict} on {result.name}: {describe(result)}"
@@ -61,24 +79,28 @@ def check_reference(programs: SetterPrograms, jobs: int) -> None:
 
 def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, progress: Progress) -> Triage:
     """Judges the package's wrong and too slow examples, and the given programs, on the present tests."""
-    examples = filter(_must_fail, programs.problem.materials.examples)
-    entries = [(each.name, TargetRole.EXAMPLE, each.program) for each in examples]
-    entries += [(name, TargetRole.GIVEN, program) for name, program in given.items()]
+    entrants = [*_wrong_examples(programs.problem)]
+    entrants += [_Entrant(name, TargetRole.GIVEN, program) for name, program in given.items()]
+    counting = [case.name for case in tests_that_count(programs.problem)]
 
     def judge(index: int) -> tuple[int, Report | InputError]:
+        entrant = entrants[index]
         try:
-            return index, _on_the_tests(programs, entries[index][2])
+            return index, _graded(programs, entrant.program, only=set(filter(entrant.subtask, counting)))
         except InputError as error:  # Such as a language that is not installed.
             return index, error
 
     reports = {}
-    with progress("judging", len(entries)) as advance:
-        for index, report in in_parallel(judge, range(len(entries)), jobs):
+    with progress("judging", len(entrants)) as advance:
+        for index, report in in_parallel(judge, range(len(entrants)), jobs):
             reports[index] = report
-            advance(entries[index][0])
+            advance(entrants[index].name)
+    _check_one_runs(
+        {each.name: reports[i] for i, each in enumerate(entrants) if each.role is TargetRole.GIVEN}
+    )
     result = Triage()
-    for index, (name, role, program) in enumerate(entries):
-        report = reports[index]
+    for index, entrant in enumerate(entrants):
+        name, role, report = entrant.name, entrant.role, reports[index]
         if isinstance(report, InputError):
             result.left_out[name] = str(report)
         elif report.verdict is Verdict.CE and role is TargetRole.EXAMPLE:
@@ -87,34 +109,58 @@ def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, pr
             if role is TargetRole.GIVEN:
                 result.failing[name] = loss
         else:
-            tested = under_test(programs, program)
-            cpu_ms = max(each.cpu_ms for each in report.cases)
-            result.passing[Target(name, role, partial(clear_failure, tested), cpu_ms=cpu_ms)] = tested
+            tested = under_test(programs, entrant.program)
+            failure_on = partial(_clear_failure, tested, partial(result.note_time, name))
+            result.passing[Target(name, role, failure_on, subtask=entrant.subtask)] = tested
     return result
 
 
-def under_test(programs: SetterPrograms, submission: Program) -> ProgramUnderTest:
-    executable = programs.executable(prepare_program(programs.problem, submission))
-    return ProgramUnderTest(programs.problem, executable, programs.sandbox)
+def _wrong_examples(problem: Problem) -> Iterator[_Entrant]:
+    """Once for the whole problem, and once for each subtask that has a rule of its own."""
+    secret = [case.name for case in tests_that_count(problem) if case not in problem.samples]
+    for example in problem.materials.examples:
+        for part, covers in dict(parts_to_fail(problem, example)).items():
+            if part is None:
+                yield _Entrant(example.name, TargetRole.EXAMPLE, example.program)
+            elif any(map(covers, secret)):
+                yield _Entrant(f"{example.name} in {part}", TargetRole.EXAMPLE, example.program, covers)
 
 
-def clear_failure(tested: ProgramUnderTest, case: Case) -> Failure | None:
+def _check_one_runs(given: Mapping[str, Report | InputError]) -> None:
+    """If no given program runs, a search that finds nothing would read as good news."""
+    if not given or any(
+        isinstance(each, Report) and each.verdict is not Verdict.CE for each in given.values()
+    ):
+        return
+    name, report = next(iter(given.items()))
+    cause = (
+        f"does not compile:\n{report.compile_log}" if isinstance(report, Report) else f"cannot run: {report}"
+    )
+    raise InputError(f"{'no given program runs; ' * (len(given) > 1)}{name} {cause}")
+
+
+def _clear_failure(
+    tested: ProgramUnderTest, note_time: Callable[[float, Case], None], case: Case
+) -> Failure | None:
     """A program that is only just too slow would pass on another day, so it gets more time."""
-    limits = replace(case.limits, cpu_seconds=case.limits.cpu_seconds * TLE_MARGIN)
-    failure = tested.failure(replace(case, limits=limits))
-    if failure and failure.result.verdict is Verdict.TLE:  # Its message would name a limit that nobody set.
-        result = replace(failure.result, message=f"far over the limit of {case.limits.cpu_seconds:g} s")
-        return Failure(case, result, failure.output)
-    return failure and replace(failure, case=case)
+    lenient = with_tle_margin(tested.problem, case)
+    result, output = tested.run(lenient)
+    if result.verdict is Verdict.AC:
+        note_time(result.cpu_ms, case)
+        return None
+    if result.verdict is Verdict.TLE:
+        if result.provisional and result.cpu_ms < lenient.limits.cpu_seconds * 1000:
+            return None  # It ran out of wall time on a busy machine.
+        # Its message would name a limit that nobody set.
+        result = replace(result, message=f"far over the limit of {case.limits.cpu_seconds:g} s")
+    return Failure(case, result, output)
 
 
-def _must_fail(example: Example) -> bool:
-    return any(each.partial or "AC" not in each.required for each in example.expectations)
-
-
-def _on_the_tests(programs: SetterPrograms, program: Program, jobs: int = 1) -> Report:
-    names = {case.name for case in tests_that_count(programs.problem)}
-    report = grade(programs.problem, program, programs.sandbox, jobs=jobs, only=names, stop_early=True)
+def _graded(
+    programs: SetterPrograms, program: Program, *, only: Collection[str] | None = None, jobs: int = 1
+) -> Report:
+    """On all tests, or on `only` up to the first failure."""
+    report = grade(programs.problem, program, programs.sandbox, jobs=jobs, only=only, stop_early=bool(only))
     if report.verdict is Verdict.JE:
         causes = (describe(result) for result in report.cases if result.verdict is Verdict.JE)
         raise JudgeError(f"judging {program.name}: {report.message or next(causes, '')}")

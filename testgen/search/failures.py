@@ -46,11 +46,22 @@ class ProgramUnderTest:
     executable: Executable
     sandbox: Sandbox
 
-    def failure(self, case: Case) -> Failure | None:
+    def run(self, case: Case) -> tuple[CaseResult, Blob]:
         result, output = judge_case(self.problem, case, self.executable, self.sandbox)
         if result.verdict is Verdict.JE:
             raise JudgeError(f"judging {self.executable.program.name} on {case.name}: {describe(result)}")
+        return result, output
+
+    def failure(self, case: Case) -> Failure | None:
+        result, output = self.run(case)
         return None if result.verdict is Verdict.AC else Failure(case, result, output)
+
+
+def with_tle_margin(problem: Problem, case: Case) -> Case:
+    """With the time that a too slow program must exceed, for `testgen verify` and to fail on any day."""
+    margin, limits = max(TLE_MARGIN, float(problem.materials.time_limit_rule.above)), case.limits
+    wide = replace(limits, cpu_seconds=limits.cpu_seconds * margin, wall_seconds=limits.wall_limit * margin)
+    return replace(case, limits=wide)
 
 
 class Found(NamedTuple):
@@ -100,8 +111,7 @@ def minimise(inputs: Inputs, failure: Failure, screen: Test, confirm: Test, *, d
     """A failure of the same kind, on the smallest valid input that shrinking reaches in time."""
     like, start = failure.case, failure.case.input.read()
     is_plausible = inputs.guard(start)
-    margin = TLE_MARGIN if failure.result.verdict is Verdict.TLE else 1
-    limits = replace(like.limits, cpu_seconds=like.limits.cpu_seconds * margin)
+    limits = (with_tle_margin(inputs.problem, like) if failure.result.verdict is Verdict.TLE else like).limits
 
     def holds(data: bytes) -> bool:
         with suppress(JudgeError):  # the checker may reject the reference's answer to an odd input

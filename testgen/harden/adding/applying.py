@@ -22,11 +22,11 @@ from testgen.build.files import KEPT_FOLDER, fingerprint
 from testgen.build.record import RECORD_FILE, read_record
 from testgen.errors import BuildError
 from testgen.harden.adding.entries import entry_for
-from testgen.harden.adding.examples import broken_expectations
+from testgen.harden.adding.expectations import broken_expectations
 from testgen.harden.adding.folders import read_folders
 from testgen.harden.adding.placing import Placed
 from testgen.harden.adding.plan_text import with_test
-from testgen.harden.adding.preview import Addition, copies_of, preview
+from testgen.harden.adding.preview import Addition, preview
 from testgen.harden.adding.worth import reweighed_groups, total_fault
 from testgen.plan import PLAN_FILE, has_plan, is_within, plan_of
 from testgen.setter_programs import SetterPrograms
@@ -67,12 +67,18 @@ def check_writable(problem: Problem, out: Path | None, encoding: str | None = No
     raise InputError(f"{problem.id}: no group can take a new test ({cause}); {_SAVE}")
 
 
+def can_write_in(folder: Path) -> bool:
+    """It need not exist yet."""
+    existing = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
+    return existing.is_dir() and os.access(existing, os.W_OK)
+
+
 def prepare(programs: SetterPrograms, placed: Sequence[Placed], *, jobs: int = 1) -> PlanChange:
     """Changes nothing. The plan is read anew, so what was written in it during the search stays."""
     before, root = programs.problem, _package_of(programs.problem)
     encoding = programs.plan.encoding if programs.plan else None
     plan = plan_of(before, encoding)
-    copies = {copy.name for each in placed for copy in copies_of(plan, Addition(each.name))}
+    copies = {name for each in placed for name in each.copies}
     tests = list({each.name: each for each in placed if each.name not in copies}.values())
     additions = [Addition(each.name, each.case.input, each.case.answer, each.settings) for each in tests]
     after = preview(before, plan, additions)
@@ -165,9 +171,8 @@ def _check_destination(root: Path, out: Path | None) -> None:
     if folder.is_relative_to(BUNDLED):
         raise InputError(f"{root.name}: a bundled problem is not changed in place; give --out DIR")
     for path in (folder, folder / "generators", folder / "data/secret"):
-        existing = next(each for each in (path, *path.parents) if each.exists())
-        if not (existing.is_dir() and os.access(existing, os.W_OK)):
-            raise InputError(f"{existing}: cannot be changed; `--out DIR` builds into another folder")
+        if not can_write_in(path):
+            raise InputError(f"{path}: cannot be changed; `--out DIR` builds into another folder")
 
 
 def _diff(

@@ -1,9 +1,8 @@
 """Finds the secret groups that can take a new test."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 
 from judge.authoring import Case, clean_file
@@ -11,6 +10,7 @@ from judge.base.blob import Blob
 from testgen.errors import BuildError
 from testgen.harden.adding.folders import SecretFolder, folder_of, read_folders
 from testgen.harden.adding.subtask_limits import SubtaskLimits
+from testgen.harden.examples import ExampleRuns
 from testgen.harden.new_test import NewTest
 from testgen.setter_programs import SetterPrograms
 
@@ -26,46 +26,58 @@ class Placed:
     settings: Mapping[str, object] = field(default_factory=dict)
     """Arguments of its own, where every test of the group has some."""
     notices: tuple[str, ...] = ()
+    copies: tuple[str, ...] = ()
+    """The names that it also gets, by the plan's `include`."""
 
 
-def place(programs: SetterPrograms, test: NewTest) -> Iterator[Placed]:
-    """The earliest first. There are none if the problem has this input already."""
-    folders, subtask_limits = _survey(programs)
-    content = _as_judged(test.case.input)
-    digest = content.digest()
-    if any(
-        case.input.size == content.size and case.input.digest() == digest for case in programs.problem.cases
-    ):
-        return
-    for folder in folders:
-        if folder.obstacle or folder.is_worthless:
-            continue
-        base = _base_name(programs, folder, digest)
-        cases = [
-            replace(each, name=f"{folder_of(each.name)}/{base}", input=content) for each in folder.patterns
+class Placer:
+    def __init__(self, runs: ExampleRuns) -> None:
+        self._programs = programs = runs.programs
+        self._folders = list(read_folders(programs.problem, programs.plan))
+        self._subtask_limits = SubtaskLimits(runs, self._folders)
+
+    def places(self, test: NewTest) -> Iterator[Placed]:
+        """The earliest first."""
+        programs, content = self._programs, _as_judged(test.case.input)
+        digest = content.digest()
+        twins = [
+            case.name
+            for case in programs.problem.cases
+            if case.input.size == content.size and case.input.digest() == digest
         ]
-        if any(map(programs.complaint, cases)):
-            continue
-        try:
-            case = programs.answer(replace(cases[0], requires=()))
-        except BuildError:  # With this group's arguments or output limit.
-            continue
-        if (notices := subtask_limits.doubts(folder, case)) is not None:
-            yield Placed(test, case.name, case, folder.settings, notices)
+        for folder in self._open_folders(twins):
+            base = _base_name(programs, folder, digest)
+            cases = [
+                replace(each, name=f"{folder_of(each.name)}/{base}", input=content)
+                for each in folder.patterns
+            ]
+            if any(map(programs.complaint, cases)):
+                continue
+            try:
+                case = programs.answer(replace(cases[0], requires=()))
+            except BuildError:  # With this group's arguments or output limit.
+                continue
+            if (notices := self._subtask_limits.doubts(folder, case)) is None:
+                continue
+            if twins:
+                notices += (f"{case.name} has the same input as {twins[0]}, so `testgen verify` will warn",)
+            copies = tuple(each.name for each in cases[1:])
+            yield Placed(test, case.name, case, folder.settings, notices, copies)
 
+    def closed_groups(self) -> list[str]:
+        """A sentence for each group that cannot take a new test, though one there could catch a program."""
+        return [
+            f"{each.name} cannot take a new test: {each.obstacle}" for each in self._folders if each.obstacle
+        ]
 
-def closed_groups(programs: SetterPrograms) -> list[str]:
-    """A sentence for each group that cannot take a new test, though one there could catch a program."""
-    folders, _ = _survey(programs)
-    return [
-        f"{folder.name} cannot take a new test: {folder.obstacle}" for folder in folders if folder.obstacle
-    ]
-
-
-@lru_cache(maxsize=1)
-def _survey(programs: SetterPrograms) -> tuple[list[SecretFolder], SubtaskLimits]:
-    folders = list(read_folders(programs.problem, programs.plan))
-    return folders, SubtaskLimits(programs, folders)
+    def _open_folders(self, twins: Collection[str]) -> Iterator[SecretFolder]:
+        """`twins` are the tests that have the input already. No group gets it twice."""
+        groups = {each.group for each in self._folders if any(case.name in twins for case in each.cases)}
+        taken = {each.name for each in self._folders if each.group in groups}
+        for folder in self._folders:
+            reached = {folder.name, *(folder_of(each.name) for each in folder.patterns[1:])}
+            if not (folder.obstacle or folder.is_worthless or reached & taken):
+                yield folder
 
 
 def _as_judged(content: Blob) -> Blob:

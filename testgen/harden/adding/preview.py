@@ -33,7 +33,7 @@ class Addition:
 def preview(problem: Problem, plan: Plan | None, additions: Sequence[Addition]) -> Problem:
     """Raises PackageError if the package could not be read with them."""
     assert problem.root
-    added = {each.name: each for addition in additions for each in (addition, *copies_of(plan, addition))}
+    added = {each.name: each for addition in additions for each in (addition, *_copies_of(plan, addition))}
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
         _write_skeleton(problem.root, root, list(added.values()))
@@ -63,7 +63,7 @@ def preview(problem: Problem, plan: Plan | None, additions: Sequence[Addition]) 
     return map_cases(replace(problem, samples=read.samples, secret=read.secret), filled)
 
 
-def copies_of(plan: Plan | None, addition: Addition) -> Iterator[Addition]:
+def _copies_of(plan: Plan | None, addition: Addition) -> Iterator[Addition]:
     """Those that the plan's `include` makes."""
     names = [addition.name]
     settings = {key: value for key, value in addition.settings.items() if key != "input_validator_args"}

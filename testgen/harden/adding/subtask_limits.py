@@ -10,9 +10,8 @@ from itertools import zip_longest
 
 from judge.authoring import Case
 from judge.base.blob import Blob
-from testgen.harden.adding.examples import ExampleRuns
 from testgen.harden.adding.folders import SecretFolder
-from testgen.setter_programs import SetterPrograms
+from testgen.harden.examples import ExampleRuns, parts_to_fail
 
 _TESTS_COMPARED = 8
 _FAR = 2
@@ -22,10 +21,10 @@ _NUMBER = re.compile(rb"(?<![\w.])-?\d{1,100}")
 
 
 class SubtaskLimits:
-    def __init__(self, programs: SetterPrograms, folders: Sequence[SecretFolder]) -> None:
-        self._programs = programs
+    def __init__(self, runs: ExampleRuns, folders: Sequence[SecretFolder]) -> None:
+        self._programs = runs.programs
         self._folders = [folder for folder in folders if not folder.is_worthless]
-        self._runs = ExampleRuns(programs)
+        self._runs = runs
         self._alike: dict[str, list[SecretFolder]] = {}
 
     def doubts(self, folder: SecretFolder, case: Case) -> tuple[str, ...] | None:
@@ -67,12 +66,14 @@ class SubtaskLimits:
 
     def _fits(self, folder: SecretFolder, case: Case) -> bool:
         """Whether the test stays within what the folder's tests reach, and partial solutions pass it."""
+        problem = self._programs.problem
         return _Extent.of([each.input for each in folder.cases]).covers(_Extent.of([case.input])) and not any(
             not self._runs.passes(example, [case])
             and self._runs.passes(example, folder.cases)
-            and not self._runs.passes(example, self._programs.problem.cases[::-1])
+            and not self._runs.passes(example, problem.cases[::-1])
             for example in self._runs.examples
             if not example.name.startswith("accepted/")
+            and not any(part and covers(case.name) for part, covers in parts_to_fail(problem, example))
         )
 
     def _rejects(self, folder: SecretFolder, other: SecretFolder) -> bool:

@@ -14,7 +14,8 @@ from testgen.build import build_package, stale_files
 from testgen.build.record import read_record
 from testgen.errors import BuildError
 from testgen.harden.adding.applying import apply, check_writable, prepare
-from testgen.harden.adding.placing import closed_groups, place
+from testgen.harden.adding.placing import Placer
+from testgen.harden.examples import ExampleRuns
 from testgen.harden.new_test import GeneratorRun, NewTest
 from testgen.plan import PLAN_FILE, GeneratorLine, plan_of
 from testgen.programs import load_own_program
@@ -70,6 +71,14 @@ def opened(root, sandbox, overrides=None):
     return SetterPrograms(problem, sandbox, plan_of(problem))
 
 
+def place(programs, test):
+    return Placer(ExampleRuns(programs)).places(test)
+
+
+def closed_groups(programs):
+    return Placer(ExampleRuns(programs)).closed_groups()
+
+
 def places(programs, text, **more):
     return list(place(programs, NewTest(programs.case_for(Blob(text.encode())), **more)))
 
@@ -94,7 +103,8 @@ def test_a_test_goes_to_the_groups_whose_validator_accepts_it(package, sandbox):
     assert (first.case.limits.cpu_seconds, second.case.limits.cpu_seconds) == (4, 8)
     assert second.case.checker == programs.problem.cases[-1].checker != first.case.checker
     assert groups(programs, "1 2 3 4\n") == ["b"]
-    assert groups(programs, "10 20 30\n") == []
+    (repeat,) = places(programs, "10 20 30\n")
+    assert repeat.name.startswith("secret/b/") and "same input as secret/a/1" in repeat.notices[0]
 
 
 @pytest.mark.parametrize(
@@ -259,6 +269,21 @@ def test_an_expected_score_that_would_be_false_gets_a_notice(package):
     odd, short = prepare(programs, places(programs, "1 1 1 1\n")).notices
     assert "accepted/odd.py gets WA on secret/b/hardened-" in odd
     assert short.startswith("the new tests change the score of wrong_answer/short.py, so a `score`")
+
+
+@pytest.mark.parametrize(
+    ("limits", "effect"),
+    [
+        ("{time_limit: 1, time_multipliers: {ac_to_time_limit: 1000}}", "than `testgen verify` allows"),
+        ("{time_multipliers: {ac_to_time_limit: 1000}}", "the inferred time limit would rise from 1 s"),
+    ],
+)
+def test_a_test_that_outgrows_the_time_limit_gets_a_notice(package, sandbox, limits, effect):
+    config = f"problem_format_version: 2025-09\ntype: scoring\nname: Sum\nlimits: {limits}\n"
+    root = write_tree(package().problem.root, {"problem.yaml": config})
+    programs = opened(root, sandbox, Overrides(time_limit=1))
+    (notice,) = prepare(programs, places(programs, "1 2\n")[:1]).notices
+    assert notice.startswith("submissions/accepted/fast.py takes ") and effect in notice
 
 
 def test_a_package_without_a_plan_gets_one(package, sandbox):

@@ -73,7 +73,7 @@ def test_a_teacher_learns_which_full_scores_are_wrong(tmp_path):
     assert states["ann"]["inputs_tried"] > 0 and states["bob"]["input"] == "2\n1 0\n"
     assert [len(test["catches"]) for test in found["tests"]] == [2]
     assert "+  secret/hardened-" in found["diff"] and "bob" not in found["diff"]
-    assert "fay/notes.txt" in done.stderr
+    assert "fay/notes.txt" in done.stderr and "fay/notes.txt" in found["notices"][0]
     assert done.returncode == 0 and not found["written"] and snapshot(package) == before
 
 
@@ -99,6 +99,14 @@ def test_an_input_that_an_accepted_example_fails_is_not_added(tmp_path):
     assert done.returncode == 1 and not found["tests"] and snapshot(package) == before
 
 
+def test_the_findings_are_printed_though_they_cannot_be_written(tmp_path):
+    package = write_package(tmp_path, files={"submissions/wrong_answer/first.py": FIRST_SEEN})
+    write_tree(package, {"generators/plan.yaml": PLAN.replace('"1\\n5"', '"1\\n500"')})
+    done, found = hardened(package, "--no-mutants", "--reweigh")
+    assert done.returncode and "secret/1" in done.stderr
+    assert found["tests"] and found["diff"] and not found["written"]
+
+
 def test_a_class_that_agrees_against_the_reference_casts_doubt_on_it(tmp_path):
     package = built(tmp_path, {"submissions/accepted/mode.py": LARGEST})
     write_tree(tmp_path, {f"class/{name}.py": SOLUTION for name in ("ann", "bob", "cat", "dan", "eve")})
@@ -122,10 +130,16 @@ def test_an_endless_loop_is_caught_and_a_right_program_filed_as_wrong_is_named(t
     ("files", "args", "cause"),
     [
         ({"input_validators/validate.py": None}, (), "has no input validator"),
-        ({"a.py": SOLUTION}, ("--reference", "a.py"), "not from --reference"),
+        ({"a.py": SOLUTION}, ("--reference", "a.py"), "not --reference"),
         ({"a.py": "print(5)"}, ("--reference", "a.py", "--dry-run"), "a.py itself gets WA on secret/2"),
         ({"generators/plan.yaml": None, "submissions/accepted/mode.py": None}, (), "--reference R"),
         ({"generators/lists.py": "print(0)"}, (), "is invalid"),
+        (
+            {"a.py": SOLUTION.replace("print(", "print(8 in items or ")},
+            ("--reference", "a.py", "--dry-run"),
+            "WA on sample/1",
+        ),
+        ({"a.py": "print("}, ("a.py",), "a.py does not compile:\n"),
         ({}, ("nobody.py",), "nobody.py"),
         ({}, ("statement",), "no submission found"),
         ({}, ("--save", "problem.yaml"), "must be a folder"),

@@ -1,62 +1,17 @@
-"""How a package's example submissions fare on its tests, old and new."""
+"""What new tests do to the promises of a package: its examples' verdicts and scores, and its time limit."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
 from judge import Problem, Verdict
-from judge.authoring import (
-    OUTPUTS,
-    Case,
-    Example,
-    Executable,
-    Group,
-    judge_case,
-    prepare_program,
-    short_verdict,
-)
-from judge.base.errors import CompileError, InputError
+from judge.authoring import Case, Example, Group, read_problem, short_verdict
 from judge.base.parallel import in_parallel
 from testgen.harden.adding.worth import own_cases, reweighed_groups
+from testgen.harden.examples import ExampleRuns
 from testgen.setter_programs import SetterPrograms
 
 
-class ExampleRuns:
-    """Each example runs on a test once."""
-
-    def __init__(self, programs: SetterPrograms) -> None:
-        self._programs = programs
-        self._built: dict[str, Executable] = {}
-        self._verdicts: dict[tuple[object, ...], Verdict] = {}
-
-    @cached_property
-    def examples(self) -> list[Example]:
-        """Those that can run here. `testgen verify` reports the others."""
-        programs, found = self._programs, []
-        for example in programs.problem.materials.examples:
-            if example.program.language == OUTPUTS:
-                continue
-            try:
-                self._built[example.name] = programs.executable(
-                    prepare_program(programs.problem, example.program)
-                )
-            except (CompileError, InputError):
-                continue
-            found.append(example)
-        return found
-
-    def verdict(self, example: Example, case: Case) -> Verdict:
-        key, programs = (example.name, case.name, case.limits), self._programs
-        if key not in self._verdicts:
-            result, _ = judge_case(programs.problem, case, self._built[example.name], programs.sandbox)
-            self._verdicts[key] = result.verdict
-        return self._verdicts[key]
-
-    def passes(self, example: Example, cases: Iterable[Case]) -> bool:
-        return all(self.verdict(example, case) is Verdict.AC for case in cases)
-
-
 def broken_expectations(programs: SetterPrograms, after: Problem, jobs: int) -> Iterator[str]:
-    """Notices of the examples that would not do what submissions.yaml says of them.
+    """Notices of the examples that would not do what the package says of them.
 
     To grade them all would take as long as `testgen verify`, so they run only in groups that change.
     """
@@ -76,7 +31,7 @@ def broken_expectations(programs: SetterPrograms, after: Problem, jobs: int) -> 
     def examined(example: Example) -> tuple[str, str | None, bool]:
         for case in new:
             for expected in (each for each in example.expectations if each.covers(case.name)):
-                if short_verdict(verdict := runs.verdict(example, case)) not in expected.permitted:
+                if short_verdict(verdict := runs.result(example, case).verdict) not in expected.permitted:
                     return example.name, f"gets {verdict} on {case.name}", False
         return example.name, None, any(scores_otherwise(example, group) for group in after.secret.groups())
 
@@ -89,3 +44,28 @@ def broken_expectations(programs: SetterPrograms, after: Problem, jobs: int) -> 
             f"the new tests change the score of {', '.join(names)}, so a `score` in submissions.yaml "
             "may no longer hold; `testgen verify` tells"
         )
+    yield from _outgrown_time_limit(runs, new)
+
+
+def _outgrown_time_limit(runs: ExampleRuns, new: Sequence[Case]) -> Iterator[str]:
+    """The format's rule makes the limit a multiple of the slowest run that must pass."""
+    problem, plan = runs.programs.problem, runs.programs.plan
+    rule = problem.materials.time_limit_rule
+    too_slow = [
+        (result.cpu_ms / 1000, example.name, case.name, case.limits.cpu_seconds)
+        for example in runs.examples
+        for case in new
+        if any(each.bound == "lower" and each.covers(case.name) for each in example.expectations)
+        and (result := runs.result(example, case)).verdict is not Verdict.TLE
+        and result.cpu_ms / 1000 * rule.below > case.limits.cpu_seconds
+    ]
+    if not too_slow:
+        return
+    seconds, example_name, test, limit = max(too_slow)
+    effect = (
+        f"so the inferred time limit would rise from {limit:g} s to {rule.limit_for(seconds):g} s, and slow "
+        "programs may pass again; state `limits.time_limit` in problem.yaml to keep it"
+        if problem.root and read_problem(problem.root, plan.encoding if plan else None).infer_time_limit
+        else f"which is closer to the limit of {limit:g} s than `testgen verify` allows"
+    )
+    yield f"submissions/{example_name} takes {seconds:.2f} s on {test}, {effect}"
