@@ -39,6 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOLUTION|FOLDER",
         help="more programs to catch: a source, or a folder or zip of submissions as for `judge grade`",
     ).required = False
+    add(
+        "--group", metavar="G", help="catch the given programs in this subtask, whatever they score elsewhere"
+    )
     add("--dry-run", action="store_true", help="show the change, and make none")
     add("--reweigh", action="store_true", help="allow new tests to change what the present ones are worth")
     target = parser.add_mutually_exclusive_group()
@@ -114,6 +117,7 @@ def run(args: argparse.Namespace) -> int:
                     given,
                     mutate=not args.no_mutants,
                     solution=solution,
+                    group=args.group,
                     seed=args.seed,
                     rounds=args.rounds,
                     seconds=args.seconds,

@@ -104,7 +104,7 @@ class _Chooser:
         return options
 
     def _catches(self, placed: Placed, targets: Sequence[Target]) -> dict[Target, Failure]:
-        targets = [target for target in targets if target.counts(placed.name, *placed.copies)]
+        targets = [target for target in targets if target.may_be_caught_by(placed)]
         failures = dict(in_parallel(lambda each: (each, each.failure_on(placed.case)), targets, self.jobs))
         return {target: failure for target in targets if (failure := failures[target])}
 

@@ -103,13 +103,21 @@ class Exposer:
         self._share([case for case in findings.small_cases() if case not in known])
 
     def search_large(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
-        findings, like = self.findings, self.inputs.programs.model_case
-        remaining = (target for target in programs if target in findings.tried and target.counts(like.name))
-        targets = {f"{target.role} {target.name}": target for target in remaining}
-        if not targets:
-            return
+        """Each subtask has limits of its own, and so a search of its own."""
+        default = self.inputs.programs.model_case
+        searches: dict[str, tuple[Case, dict[Target, ProgramUnderTest]]] = {}
+        for target in filter(self.findings.tried.__contains__, programs):
+            subtask = target.subtask
+            like = subtask.model_case if subtask and not subtask.covers(default.name) else default
+            searches.setdefault(like.name, (like, {}))[1][target] = programs[target]
+        for like, sharing in searches.values():
+            self._grow(self.inputs.like(like), sharing, seconds / len(searches))
+
+    def _grow(self, inputs: Inputs, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
+        findings = self.findings
+        targets = {f"{target.role} {target.name}": target for target in programs}
         search = slowest_inputs(
-            self.inputs,
+            inputs,
             {name: programs[target] for name, target in targets.items()},
             seed=self.seed,
             seconds=seconds,
@@ -120,11 +128,11 @@ class Exposer:
         wrong = {}
         for name, target in targets.items():
             slowest = search.found.get(name)
-            if slowest and slowest.failure:
+            if slowest and slowest.failure and self._lies_in_subtask(target, slowest.test):
                 findings.expose(target, slowest.failure, slowest.test)
                 if slowest.failure.result.verdict in KILLS:
                     wrong[target] = slowest.failure
-            elif slowest:
+            elif slowest and not slowest.failure:
                 findings.slowest[target] = slowest
         for target, small in self._shrunk(programs, wrong, seconds):
             if small.case.input.size <= READABLE_BYTES:
@@ -163,12 +171,12 @@ class Exposer:
         return open_trial
 
     def _failure(self, target: Target, case: Case) -> Failure | None:
-        """An example that is to fail in one subtask needs an input that can go there."""
         failure = target.failure_on(case)
-        if failure and target.subtask:
-            places = self.placer.places(NewTest(case))
-            return failure if any(target.counts(each.name, *each.copies) for each in places) else None
-        return failure
+        return failure if failure and self._lies_in_subtask(target, NewTest(case)) else None
+
+    def _lies_in_subtask(self, target: Target, test: NewTest) -> bool:
+        """A partial solution is not wrong for failing an input of another subtask."""
+        return not target.subtask or any(map(target.may_be_caught_by, self.placer.places(test)))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from testgen.harden.adding.placing import Placer
 from testgen.harden.choosing import Choice, choose_tests
 from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposer, Findings
-from testgen.harden.targets import Target, TargetRole, Triage, check_reference, triage
+from testgen.harden.targets import Target, TargetRole, Triage, check_reference, subtask_named, triage
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS
 from testgen.mutate.subjects import choose_solution
 from testgen.search import Inputs
@@ -47,22 +47,30 @@ def find_new_tests(
     *,
     mutate: bool = True,
     solution: Program | None = None,
+    group: str | None = None,
     seed: str = "0",
     rounds: int = ROUNDS,
     seconds: float | None = None,
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> Hardening:
-    """Changes nothing. `solution` is the one to mutate, and `seconds` is for each of the three searches."""
+    """Changes nothing.
+
+    `solution` is the one to mutate, `group` the one in which the given programs are to be caught, and
+    `seconds` is for each of the three searches.
+    """
     problem, programs = inputs.problem, inputs.programs
     if isinstance(problem.task, OutputOnly):
         raise InputError(f"{problem.id} is {problem.task.description}, so its tests have no program to catch")
+    if group and not given:
+        raise InputError("--group says where the given programs are to be caught, but none was given")
+    subtask = subtask_named(problem, group) if group else None
     try:
         check_reference(programs, jobs)
     except PackageError as error:
         raise InputError(f"{error}; give a right solution with --reference R") from error
     inputs.fresh(0)  # A broken generator is reported before a whole class is compiled.
-    judged = triage(programs, given, jobs, progress)
+    judged = triage(programs, given, subtask, jobs, progress)
     runs = ExampleRuns(programs)
     placer = Placer(runs)
     exposer = Exposer(inputs, placer, seed, rounds, jobs, progress)

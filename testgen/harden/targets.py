@@ -11,6 +11,7 @@ from judge.base.console import Progress
 from judge.base.errors import InputError, JudgeError
 from judge.base.parallel import in_parallel
 from testgen.errors import BuildError
+from testgen.harden.adding.placing import Placed
 from testgen.harden.examples import parts_to_fail, under_test
 from testgen.mutate.killing import KILLS
 from testgen.programs import describe, tests_that_count
@@ -25,9 +26,17 @@ class TargetRole(StrEnum):
     GIVEN = "given program"
 
 
+@dataclass(frozen=True)
+class Subtask:
+    covers: Callable[[str], bool]
+    """Whether a test or a group of that name lies in it."""
+    model_case: Case
+    """One of its tests, which gives the limits of large inputs."""
+
+
 @dataclass(frozen=True, eq=False)
 class Target:
-    """A program that passes every test, or an example that passes a subtask in which it is meant to fail."""
+    """A program that passes every test, or every test of a subtask in which it is to be caught."""
 
     name: str
     role: TargetRole
@@ -35,12 +44,10 @@ class Target:
     """By ordinary runs."""
     diff: str | None = None
     """Of a mutant."""
-    subtask: Callable[[str], bool] | None = None
-    """Of such an example: whether a test of that name lies in the subtask."""
+    subtask: Subtask | None = None
 
-    def counts(self, *tests: str) -> bool:
-        """Whether to fail one of these would be to be caught."""
-        return self.subtask is None or any(map(self.subtask, tests))
+    def may_be_caught_by(self, test: Placed) -> bool:
+        return not self.subtask or any(map(self.subtask.covers, (test.name, test.group, *test.copies)))
 
 
 @dataclass
@@ -63,7 +70,7 @@ class _Entrant:
     name: str
     role: TargetRole
     program: Program
-    subtask: Callable[[str], bool] | None = None
+    subtask: Subtask | None = None
 
 
 def check_reference(programs: SetterPrograms, jobs: int) -> None:
@@ -77,16 +84,26 @@ def check_reference(programs: SetterPrograms, jobs: int) -> None:
             )
 
 
-def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, progress: Progress) -> Triage:
-    """Judges the package's wrong and too slow examples, and the given programs, on the present tests."""
+def triage(
+    programs: SetterPrograms,
+    given: Mapping[str, Program],
+    group: Subtask | None,
+    jobs: int,
+    progress: Progress,
+) -> Triage:
+    """Judges the package's wrong and too slow examples, and the given programs, on the present tests.
+
+    With a `group`, the given programs meet only its tests.
+    """
     entrants = [*_wrong_examples(programs.problem)]
-    entrants += [_Entrant(name, TargetRole.GIVEN, program) for name, program in given.items()]
+    entrants += [_Entrant(name, TargetRole.GIVEN, program, group) for name, program in given.items()]
     counting = [case.name for case in tests_that_count(programs.problem)]
 
     def judge(index: int) -> tuple[int, Report | InputError]:
         entrant = entrants[index]
+        names = set(filter(entrant.subtask.covers, counting) if entrant.subtask else counting)
         try:
-            return index, _graded(programs, entrant.program, only=set(filter(entrant.subtask, counting)))
+            return index, _graded(programs, entrant.program, only=names)
         except InputError as error:  # Such as a language that is not installed.
             return index, error
 
@@ -115,15 +132,32 @@ def triage(programs: SetterPrograms, given: Mapping[str, Program], jobs: int, pr
     return result
 
 
+def subtask_named(problem: Problem, name: str) -> Subtask:
+    subtasks = {}
+    for group in problem.secret.groups():
+        names = {each.name for each in group.groups()} | {case.name for case in group.cases()}
+        subtasks[group.name] = _subtask(problem, names.__contains__)
+    if subtask := subtasks.get(name.removeprefix("data/").rstrip("/")):
+        return subtask
+    known = ", ".join(each for each in subtasks if subtasks[each])
+    raise InputError(f"--group {name}: the groups whose tests count are {known}")
+
+
+def _subtask(problem: Problem, covers: Callable[[str], bool]) -> Subtask | None:
+    """None if it has no secret test that counts."""
+    samples = {case.name for case in problem.samples}
+    cases = [case for case in tests_that_count(problem) if covers(case.name) and case.name not in samples]
+    return Subtask(covers, cases[-1]) if cases else None
+
+
 def _wrong_examples(problem: Problem) -> Iterator[_Entrant]:
     """Once for the whole problem, and once for each subtask that has a rule of its own."""
-    secret = [case.name for case in tests_that_count(problem) if case not in problem.samples]
     for example in problem.materials.examples:
         for part, covers in dict(parts_to_fail(problem, example)).items():
             if part is None:
                 yield _Entrant(example.name, TargetRole.EXAMPLE, example.program)
-            elif any(map(covers, secret)):
-                yield _Entrant(f"{example.name} in {part}", TargetRole.EXAMPLE, example.program, covers)
+            elif subtask := _subtask(problem, covers):
+                yield _Entrant(f"{example.name} in {part}", TargetRole.EXAMPLE, example.program, subtask)
 
 
 def _check_one_runs(given: Mapping[str, Report | InputError]) -> None:

@@ -1,5 +1,6 @@
 """Fresh test cases for a problem: generated or varied, validated, and answered by the reference."""
 
+import copy
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -58,10 +59,10 @@ class Inputs:
         # A shrunk input that slipped past a lax validator may send the reference into an endless loop.
         patience = max(MIN_SCREENING_SECONDS, 2 * problem.limits.cpu_seconds)
         self.quick_sandbox = with_fork_servers(sandbox, max_seconds=patience)
-        self._quick = SetterPrograms(problem, self.quick_sandbox, plan, validators)
+        self.quick_programs = SetterPrograms(problem, self.quick_sandbox, plan, validators)
         if tools.reference:
             self.use_reference(self.programs.with_included(tools.reference))
-            self._quick.solution = build(self.programs.solution_program, sandbox, static=True)
+            self.quick_programs.solution = build(self.programs.solution_program, sandbox, static=True)
         self._generator = build(tools.generator, sandbox, static=True) if tools.generator else None
         self.has_validator = bool(self.programs.validators or self.programs.schema)
 
@@ -94,7 +95,14 @@ class Inputs:
         return self.programs
 
     def use_reference(self, program: Program) -> None:
-        self.programs.solution_program = self._quick.solution_program = program
+        self.programs.solution_program = self.quick_programs.solution_program = program
+
+    def like(self, case: Case) -> Self:
+        """The same, but new inputs are validated, limited and checked as this test is."""
+        other = copy.copy(self)
+        other.programs, other.quick_programs = copy.copy(self.programs), copy.copy(self.quick_programs)
+        other.programs.model_case = other.quick_programs.model_case = case
+        return other
 
     def fresh(self, number: int) -> Case | None:
         """The screened case of a round. None if varying a test gave nothing of use."""
@@ -102,17 +110,18 @@ class Inputs:
             return self._varied(number)
         turn = number - number // self._vary_every if self._vary_every else number
         with suppress(BuildError):
-            return self._generated(self._quick, turn)
+            return self._generated(self.quick_programs, turn)
         return self._generated(self.programs, turn)
 
     def generate(self, turn: int) -> Blob:
-        return self._source(turn)[1](self._quick, derive_seed(self._seed, turn))
+        return self._source(turn)[1](self.quick_programs, derive_seed(self._seed, turn))
 
     def notices(self) -> Iterator[str]:
         """Of generators whose seed changes nothing."""
         for name, generate in self._generators:
             inputs = (
-                generate(self._quick, derive_seed(self._seed, turn)).digest() for turn in range(SEEDS_TRIED)
+                generate(self.quick_programs, derive_seed(self._seed, turn)).digest()
+                for turn in range(SEEDS_TRIED)
             )
             first = next(inputs)
             if all(other == first for other in inputs):
@@ -132,7 +141,7 @@ class Inputs:
     def screened(self, data: bytes, like: Case) -> Case | None:
         """The answered case, if the input is valid. Quick, and right almost always."""
         with suppress(BuildError):
-            return self._case(self._quick, Blob(data), like, "")
+            return self._case(self.quick_programs, Blob(data), like, "")
         return None
 
     def checked(self, content: Blob, like: Case | None, origin: str) -> Case:
@@ -166,7 +175,7 @@ class Inputs:
     def _is_valid(self, data: bytes) -> bool:
         if not self.has_validator:
             return self._patterns.allow(data)
-        return not self._quick.complaint(self._quick.case_for(Blob(data)))
+        return not self.quick_programs.complaint(self.quick_programs.case_for(Blob(data)))
 
     def _case(self, programs: SetterPrograms, content: Blob, like: Case | None, origin: str) -> Case:
         case = programs.case_for(content, like)

@@ -28,6 +28,7 @@ class Placed:
     notices: tuple[str, ...] = ()
     copies: tuple[str, ...] = ()
     """The names that it also gets, by the plan's `include`."""
+    group: str = ""
 
 
 class Placer:
@@ -62,7 +63,7 @@ class Placer:
             if twins:
                 notices += (f"{case.name} has the same input as {twins[0]}, so `testgen verify` will warn",)
             copies = tuple(each.name for each in cases[1:])
-            yield Placed(test, case.name, case, folder.settings, notices, copies)
+            yield Placed(test, case.name, case, folder.settings, notices, copies, folder.group)
 
     def closed_groups(self) -> list[str]:
         """A sentence for each group that cannot take a new test, though one there could catch a program."""

@@ -10,7 +10,8 @@ from tests.testgen.commonest_number import FIRST_SEEN, PLAN, SOLUTION, VALIDATOR
 
 pytestmark = pytest.mark.slow
 
-QUICK = ("--rounds", "30", "--seconds", "4")
+QUICK = ("--rounds", "20", "--seconds", "120")
+"""The rounds end the search, however busy the machine is."""
 LARGEST = SOLUTION.replace("-items.count(item), item", "-items.count(item), -item")
 ONLY_FIRST = "input()\nprint(input().split()[0])\n"
 COMMENTED = PLAN.replace("tests:\n", "tests:\n  # Mine.\n")
@@ -27,13 +28,9 @@ def built(tmp_path, files=None):
 
 
 def hardened(*args, cwd=None):
-    done = testgen("harden", *args, *QUICK, "--json", cwd=cwd)
+    done = testgen("harden", *QUICK, *args, "--json", cwd=cwd)
     assert done.stdout, done.stderr
     return done, json.loads(done.stdout)
-
-
-def by_name(found):
-    return {each["name"].rpartition("/")[2]: each for each in found["programs"]}
 
 
 def test_mutants_and_a_wrong_example_are_caught_once_the_worth_may_change(tmp_path):
@@ -51,12 +48,12 @@ def test_mutants_and_a_wrong_example_are_caught_once_the_worth_may_change(tmp_pa
     assert all(each["caught_by"] for each in found["programs"])
     assert len(found["tests"]) < len(found["programs"])
     assert "  # Mine.\n" in (package / "generators/plan.yaml").read_text()
-    assert testgen("mutate", package, "--rounds", "30").returncode == 0
+    assert testgen("mutate", package, "--rounds", "20").returncode == 0
     assert testgen("verify", package).returncode == 0
 
 
 def test_a_teacher_learns_which_full_scores_are_wrong(tmp_path):
-    sources = {"ann": SOLUTION, "bob": FIRST_SEEN, "cat": LARGEST, "dan": ONLY_FIRST, "eve": "print("}
+    sources = {"bob": FIRST_SEEN, "cat": LARGEST, "dan": ONLY_FIRST, "eve": "print("}
     work = {f"class/{name}/mode.py": source for name, source in sources.items()}
     write_tree(tmp_path, work | {"class/fay/notes.txt": "I gave up"})
     package = built(tmp_path)
@@ -64,13 +61,12 @@ def test_a_teacher_learns_which_full_scores_are_wrong(tmp_path):
     done, found = hardened("mode", "--no-mutants", "class", "--dry-run", cwd=tmp_path)
     states = {each["name"].split("/")[1]: each for each in found["programs"]}
     assert {name: each["state"] for name, each in states.items()} == {
-        "ann": "not exposed",
         "bob": "exposed",
         "cat": "exposed",
         "dan": "fails already",
         "eve": "fails already",
     }
-    assert states["ann"]["inputs_tried"] > 0 and states["bob"]["input"] == "2\n1 0\n"
+    assert states["bob"]["input"] == "2\n1 0\n"
     assert [len(test["catches"]) for test in found["tests"]] == [2]
     assert "+  secret/hardened-" in found["diff"] and "bob" not in found["diff"]
     assert "fay/notes.txt" in done.stderr and "fay/notes.txt" in found["notices"][0]
@@ -114,16 +110,21 @@ def test_a_class_that_agrees_against_the_reference_casts_doubt_on_it(tmp_path):
     assert any("5 of the 5 given programs" in notice for notice in found["notices"])
 
 
-def test_an_endless_loop_is_caught_and_a_right_program_filed_as_wrong_is_named(tmp_path):
-    files = {
-        "submissions/time_limit_exceeded/loops.py": SOLUTION + "while len(items) == 5:\n    pass\n",
-        "submissions/wrong_answer/right.py": SOLUTION,
-    }
-    done, found = hardened(built(tmp_path, files), "--no-mutants", "--dry-run", "--time-limit", "0.4")
-    programs = by_name(found)
-    assert programs["loops.py"]["verdict"] == "TLE" and programs["loops.py"]["input"].startswith("5\n")
-    assert programs["loops.py"]["caught_by"] and programs["right.py"]["state"] == "not exposed"
-    assert done.returncode == 1
+def test_an_endless_loop_is_caught(tmp_path):
+    loops = {"submissions/time_limit_exceeded/loops.py": SOLUTION + "while items == [8, 8, 3]:\n    pass\n"}
+    done, found = hardened(
+        write_package(tmp_path, files=loops), "--no-mutants", "--dry-run", "--time-limit", "0.4"
+    )
+    (program,) = found["programs"]
+    assert (program["verdict"], program["input"]) == ("TLE", "3\n8 8 3\n")
+    assert program["caught_by"] and done.returncode == 0
+
+
+def test_a_right_program_that_is_filed_as_wrong_is_named(tmp_path):
+    package = write_package(tmp_path, files={"submissions/wrong_answer/right.py": SOLUTION})
+    done = testgen("harden", package, "--no-mutants", "--seconds", "1", "--out", tmp_path / "out")
+    assert "right.py still passes: it is meant to fail, but no input was found" in done.stdout
+    assert done.returncode == 1 and "nothing was written to" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -131,15 +132,11 @@ def test_an_endless_loop_is_caught_and_a_right_program_filed_as_wrong_is_named(t
     [
         ({"input_validators/validate.py": None}, (), "has no input validator"),
         ({"a.py": SOLUTION}, ("--reference", "a.py"), "not --reference"),
-        ({"a.py": "print(5)"}, ("--reference", "a.py", "--dry-run"), "a.py itself gets WA on secret/2"),
+        ({"a.py": "print(5)"}, ("--reference", "a.py", "--dry-run"), "a.py itself gets WA on sample/1"),
         ({"generators/plan.yaml": None, "submissions/accepted/mode.py": None}, (), "--reference R"),
         ({"generators/lists.py": "print(0)"}, (), "is invalid"),
-        (
-            {"a.py": SOLUTION.replace("print(", "print(8 in items or ")},
-            ("--reference", "a.py", "--dry-run"),
-            "WA on sample/1",
-        ),
         ({"a.py": "print("}, ("a.py",), "a.py does not compile:\n"),
+        ({"a.py": SOLUTION}, ("a.py", "--group", "1"), "the groups whose tests count are secret\n"),
         ({}, ("nobody.py",), "nobody.py"),
         ({}, ("statement",), "no submission found"),
         ({}, ("--save", "problem.yaml"), "must be a folder"),

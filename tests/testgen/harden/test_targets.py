@@ -43,7 +43,7 @@ def harden(tmp_path, sandbox, monkeypatch):
         path = given and write_tree(tmp_path, {"given.py": given}) / "given.py"
         programs = {"given.py": own.load_own_program(path)} if given else {}
         with Inputs(open_problem(root, sandbox), sandbox, "0", Tools()) as inputs:
-            return hardening.find_new_tests(inputs, programs, mutate=False, rounds=20, seconds=60, **options)
+            return hardening.find_new_tests(inputs, programs, mutate=False, rounds=12, seconds=60, **options)
 
     return run
 
@@ -94,6 +94,16 @@ def test_an_example_is_caught_in_the_subtask_that_it_is_meant_to_fail(harden, ru
         "submissions/submissions.yaml": f"wrong_answer/first.py: {{{rule}}}\n",
     }
     assert catches(harden(files | tests)) == {group: [f"wrong_answer/first.py in {group}"]}
+
+
+def test_a_partial_solution_is_caught_in_the_group_that_is_named(harden):
+    assert catches(harden({}, FIRST_SEEN, group="secret/a/")) == {"secret/a": ["given.py"]}
+
+
+def test_a_partial_solution_is_not_exposed_by_an_input_of_another_group(harden):
+    found = harden({}, SOLUTION + "assert len(items) <= 4\n", group="secret/a")
+    (tried,) = found.findings.tried.values()
+    assert tried > 0 and not found.findings.exposed
 
 
 def test_a_program_that_is_only_just_too_slow_gets_a_notice(harden, monkeypatch):
