@@ -9,8 +9,9 @@ from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError, PackageError
 from judge.base.parallel import in_parallel
 from testgen.mutate.killing import Fate, MutantResult, TimedTests
+from testgen.mutate.large_inputs import obstacle_to_large_inputs
 from testgen.mutate.planting import subjects_of
-from testgen.mutate.subjects import Subject, choose_solution
+from testgen.mutate.subjects import Subject, choose_solution, is_c_or_cpp
 from testgen.mutate.survivors import search_survivors
 from testgen.search import Inputs, Tools
 
@@ -77,6 +78,9 @@ def measure(
         fates = {outcome.fate for outcome in outcomes}
         if fates != {Fate.KILLED}:
             notices += inputs.caveats(has_found=Fate.SURVIVED in fates)
+        obstacle = is_c_or_cpp(solution) and obstacle_to_large_inputs(inputs, timed_tests)
+        if obstacle and Fate.EQUIVALENT in fates:
+            notices.append(f"the search tried no large inputs, where overflows show: {obstacle}")
     affordable = {case.name for case in timed_tests.affordable}
     names = tuple(case.name for case in timed_tests.tests)
     too_large = tuple(name for name in names if name not in affordable)

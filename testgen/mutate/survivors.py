@@ -1,7 +1,7 @@
 """Looks for the inputs that prove survivors wrong, and shrinks them into tests."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,8 +10,8 @@ from judge import Verdict
 from judge.authoring import Case, judge_case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
-from testgen.harden.slow import slowest_inputs
 from testgen.mutate.killing import KILLS, MAX_TIMEOUTS, Fate, MutantResult, TimedTests, with_mutant_limits
+from testgen.mutate.large_inputs import large_failing_cases, obstacle_to_large_inputs
 from testgen.mutate.subjects import Subject, is_c_or_cpp
 from testgen.search import Failure, Inputs, ProgramUnderTest
 from testgen.search.many import SharedSearch
@@ -46,17 +46,18 @@ def search_survivors(
     search = SharedSearch(inputs, jobs, progress, partial(_with_short_limit, inputs, timed_tests))
     trials = [partial(_open_trial, inputs, timed_tests, each.subject) for each in survivors]
     deadline = time.monotonic() + seconds
-    for_large = seconds * _LARGE_SHARE if _needs_large_inputs(inputs, timed_tests) else 0
-    found = search.search(trials, inputs.problem.samples, rounds, deadline - for_large)
-    if for_large:
+    goes_large = is_c_or_cpp(timed_tests.solution) and not obstacle_to_large_inputs(inputs, timed_tests)
+    reserve = seconds * _LARGE_SHARE if goes_large else 0
+    found = search.search(trials, inputs.problem.samples, rounds, deadline - reserve)
+    if goes_large:
         passing = {
             index: each.subject
             for index, each in enumerate(survivors)
             if each.fate is Fate.EQUIVALENT and not found[index].failure
         }
-        for_large = max(for_large, deadline - time.monotonic())
-        for index, failure in _large_failures(search, timed_tests, passing, seed, for_large):
-            found[index] = found[index]._replace(failure=failure)
+        left = max(reserve, deadline - time.monotonic())
+        for index, case in large_failing_cases(search, timed_tests, passing, seed, left):
+            found[index] = found[index]._replace(failure=proof_of_fault(timed_tests, passing[index], case))
 
     def settle(index: int) -> tuple[int, MutantResult]:
         outcome, (tried, failure) = survivors[index], found[index]
@@ -78,35 +79,6 @@ def search_survivors(
     for index, failure in zip(proven, shrunk, strict=True):
         outcomes[index] = replace(outcomes[index], failure=failure)
     return list(outcomes.values())
-
-
-def _needs_large_inputs(inputs: Inputs, timed_tests: TimedTests) -> bool:
-    """Overflows and short arrays show only at the limits, which a naive solution does not reach."""
-    solution = timed_tests.solution
-    is_fast = solution != inputs.programs.naive_program and len(timed_tests.affordable) == len(
-        timed_tests.tests
-    )
-    return is_c_or_cpp(solution) and is_fast and inputs.has_validator
-
-
-def _large_failures(
-    search: SharedSearch, timed_tests: TimedTests, subjects: Mapping[int, Subject], seed: str, seconds: float
-) -> Iterator[tuple[int, Failure | None]]:
-    programs = {
-        str(index): timed_tests.tested(each.program, sanitized=each.is_sanitized)
-        for index, each in subjects.items()
-    }
-    grown = slowest_inputs(
-        search.inputs,
-        programs,
-        seed=seed,
-        seconds=seconds,
-        jobs=search.jobs,
-        progress=search.progress,
-    )
-    for index, subject in subjects.items():
-        if (slowest := grown.found.get(str(index))) and slowest.failure:
-            yield index, proof_of_fault(timed_tests, subject, slowest.failure.case)
 
 
 def _with_short_limit(

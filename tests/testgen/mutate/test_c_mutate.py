@@ -129,6 +129,15 @@ def test_faults_that_show_only_at_the_limits_are_proven(tmp_path, sandbox):
         assert shows_fault([int(word) for word in outcome.failure.case.input.read().split()[1:]])
 
 
+def test_a_notice_says_why_no_large_input_was_tried(tmp_path, sandbox):
+    source = PRODUCT.replace("factors[2];", "factors[2];  // pragma: no mutate")
+    strength = measure(
+        problem_with(tmp_path, sandbox, {"submissions/accepted/a.c": source}), sandbox, rounds=0
+    )
+    assert [each.subject.name for each in strength.having(Fate.EQUIVALENT)] == ["a.c:5: long long made int"]
+    assert "no large inputs, where overflows show: there is no validator" in strength.notices[-1]
+
+
 def test_only_a_solution_that_suits_the_sanitizers_has_its_arrays_checked(tmp_path, sandbox):
     source = PRODUCT.replace("int factors[2];", "int factors[2];\n_Alignas(64) char spare[3];")
     source = source.replace("    printf", "    ((volatile char *)spare)[2] = 1;\n    printf")
