@@ -75,9 +75,11 @@ class Exposer:
             timed_tests,
             rounds=self.rounds,
             seconds=seconds,
+            seed=self.seed,
             jobs=self.jobs,
             progress=self.progress,
         )
+        findings.notices += timed_tests.notices
         for outcome in outcomes:
             if outcome.fate is Fate.SURVIVED and outcome.failure:
                 subject = outcome.subject
