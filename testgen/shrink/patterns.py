@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from testgen.shrink.document import as_value
 from testgen.shrink.json_input import parse_json, walk
-from testgen.shrink.text_input import HEADER_WIDTH, REACH, Place, Rows, case_layouts, counts_in, split_rows
+from testgen.shrink.text_input import (
+    HEADER_WIDTH,
+    REACH,
+    Place,
+    Rows,
+    case_layouts,
+    counts_in,
+    split_rows,
+    token_rows,
+)
 
 KEYWORD_REPEATS = 5
 """Words are commands such as ADD and QUERY, not data, if each comes this often on average."""
@@ -76,7 +85,7 @@ def _rules(data: bytes) -> set[Rule]:
         return {
             Rule(one, "as long as", other) for one in lists for other in sizes if sizes[one] == sizes[other]
         }
-    rows = [[token for token in row if token] for row in split_rows(data.rstrip())]
+    rows = token_rows(data.rstrip())
     rules = set(_case_rules(rows))
     for layout, edges in case_layouts(rows):
         cases = (set(_case_rules(rows[start:end])) for start, end in itertools.pairwise(edges))

@@ -22,6 +22,11 @@ def split_rows(data: bytes) -> Rows:
     return [line.split(" ") if line else [] for line in text.split("\n")]
 
 
+def token_rows(data: bytes) -> Rows:
+    """Without the empty tokens that stand for extra spaces."""
+    return [[token for token in row if token] for row in split_rows(data)]
+
+
 def _join(rows: Rows) -> bytes:
     return "".join(" ".join(row) + "\n" for row in rows).encode("utf-8", "surrogateescape")
 

@@ -1,7 +1,6 @@
 """Tells what kind of column some tokens of the existing tests are, and how to fill it without risk."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
 from testgen.harden.slow.layout import (
@@ -16,13 +15,13 @@ from testgen.harden.slow.layout import (
     Seen,
     WordColumn,
 )
+from testgen.shrink.document import as_value
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
 _LONG_PATH = 20
 
 
 def are_numbers(seen: Sequence[Seen]) -> bool:
-    return all(_INTEGER.fullmatch(token) for each in seen for token in each.tokens)
+    return all(isinstance(as_value(token), int) for each in seen for token in each.tokens)
 
 
 def with_first_pair(columns: Sequence[Piece], separator: str) -> list[Piece]:
@@ -53,8 +52,8 @@ def plain_fills(column: Column) -> list[Fill]:
         return [Fill(AS_IN_TESTS)]
     lists = [list(map(int, each.tokens)) for each in column.seen if each.tokens]
     # The smallest numbers leave the most room, where their sum is limited.
-    modest = min(lists, key=lambda numbers: max(map(abs, numbers)))
-    low, high = min(modest), Amount(None, max(modest))
+    smallest = min(lists, key=lambda numbers: max(map(abs, numbers)))
+    low, high = min(smallest), Amount(None, max(smallest))
     copied, least = Fill(AS_IN_TESTS, low, high), min(map(min, lists))
     if isinstance(column, PairColumn):
         ties = list(_ties(column))[:2]

@@ -6,21 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from random import Random
 
 from judge.authoring import Sandbox
 from judge.base.blob import Blob
 from testgen.errors import BuildError
 from testgen.generators import GENERATOR_LIMITS, Generators
 from testgen.harden.new_test import GeneratorRun
-from testgen.harden.slow.candidates import MAX_INPUT_MIB, TOO_LARGE, Refusal, ValidInput, Validity
+from testgen.harden.slow.candidates import ValidInput
 from testgen.harden.slow.limits import Growth
+from testgen.harden.slow.validation import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validation
 from testgen.plan import GeneratorLine, Plan, derive_seed
 
 _LIMITS = replace(GENERATOR_LIMITS, cpu_seconds=3, wall_seconds=15, output_mib=MAX_INPUT_MIB)
 _NUMBER = re.compile(r"(?P<name>(?:[^=]*=)?)(?P<sign>-?)(?P<base>[0-9]{1,19})(?:\^(?P<power>[0-9]{1,2}))?")
-_SIZE_FROM = 50
-_SIZE_TO = 3 * 10**6
+_LIKELY_SIZES = range(50, 3 * 10**6 + 1)
+"""Other numbers are more likely to be values, or seeds."""
 
 
 class _TurnOverError(Exception):
@@ -28,12 +28,12 @@ class _TurnOverError(Exception):
 
 
 class GeneratorLines:
-    def __init__(self, plan: Plan, sandbox: Sandbox, validity: Validity, seed: str) -> None:
+    def __init__(self, plan: Plan, sandbox: Sandbox, validation: Validation, seed: str) -> None:
         tests = (test for test in plan.tests if test.name.startswith("secret/") and test.file is None)
         lines = (*(test.source for test in tests), *plan.stress)
         self._lines = list(dict.fromkeys(line for line in lines if isinstance(line, GeneratorLine)))
         self._generators = Generators(plan, sandbox, _LIMITS)
-        self._validity = validity
+        self._validation = validation
         self._seed = derive_seed(seed, "slow")
         self._is_repeatable: dict[str, bool] = {}
         self._probed: dict[GeneratorLine, Refusal | None] = {}
@@ -42,7 +42,7 @@ class GeneratorLines:
     def reseeded(self) -> Iterator["LineCandidate"]:
         """Those with the highest numbers first."""
         for line in sorted(self._lines, key=lambda line: -sum(_numbers(line).values())):
-            yield LineCandidate(self, line, self._seed, line)
+            yield LineCandidate(self, line, line)
 
     def raised(self, turn_seconds: float) -> Iterator["LineCandidate | None"]:
         """Yields None after a turn of probing in vain, so that a slow generator cannot take all the time."""
@@ -66,6 +66,7 @@ class GeneratorLines:
             if numbers := _numbers(line):
                 alike[_with_numbers(line, dict.fromkeys(numbers, 1))].append(line)
         known: dict[tuple[str, str | int], int | None] = {}
+        with_one_low: list[LineCandidate] = []
         for lines in alike.values():
             line = sorted(lines, key=lambda line: sum(_numbers(line).values()))[len(lines) // 2]
             start, probe = _numbers(line), partial(self._probe, line)
@@ -76,36 +77,42 @@ class GeneratorLines:
             found = growth.limits([place for place in start if names[place] not in known])
             known |= {names[place]: limit for place, limit in found.items()}
             limits = {place: max(start[place], known[names[place]] or 0) for place in start}
-            for corner in growth.corners(limits):
-                yield LineCandidate(self, _with_numbers(line, corner), self._seed, line)
+            for largest in growth.largest_values(limits):
+                yield LineCandidate(self, _with_numbers(line, largest), line)
+                with_one_low += (
+                    LineCandidate(self, _with_numbers(line, {**largest, place: start[place]}), line)
+                    for place in start
+                    if largest[place] > start[place]
+                )
+        yield from with_one_low  # A long list of small values may be slower than one of large values.
 
-    def make(self, line: GeneratorLine, seed: int) -> ValidInput | None:
-        content = self._generate(line, seed)
-        if isinstance(content, Refusal) or self._validity.refusal(content):
+    def make(self, line: GeneratorLine) -> ValidInput | None:
+        content = self._generate(line)
+        if isinstance(content, Refusal) or self._validation.refusal(content):
             return None
         if line.generator not in self._is_repeatable:
-            again = self._generate(line, seed)
+            again = self._generate(line)
             self._is_repeatable[line.generator] = (
                 isinstance(again, Blob) and again.digest() == content.digest()
             )
-        origin = GeneratorRun(line, seed) if self._is_repeatable[line.generator] else None
+        origin = GeneratorRun(line, self._seed) if self._is_repeatable[line.generator] else None
         return ValidInput(content, f"made by {line}", origin)
 
     def _probe(self, line: GeneratorLine, numbers: Mapping[int, int]) -> Refusal | None:
         line = _with_numbers(line, numbers)
         if line not in self._probed:
-            content = self._generate(line, self._seed)
+            content = self._generate(line)
             self._probed[line] = (
-                self._validity.refusal(content, is_probe=True) if isinstance(content, Blob) else content
+                self._validation.refusal(content, is_probe=True) if isinstance(content, Blob) else content
             )
             if time.monotonic() > self._turn_ends:
                 raise _TurnOverError
         return self._probed[line]
 
-    def _generate(self, line: GeneratorLine, seed: int) -> Blob | Refusal:
-        self._validity.check_time()
+    def _generate(self, line: GeneratorLine) -> Blob | Refusal:
+        self._validation.check_time()
         try:
-            return self._generators.generate(line, seed)
+            return self._generators.generate(line, self._seed)
         except BuildError:
             return TOO_LARGE
 
@@ -114,30 +121,20 @@ class GeneratorLines:
 class LineCandidate:
     source: GeneratorLines
     line: GeneratorLine
-    seed: int
     planned: GeneratorLine = field(compare=False)
     """The plan's own line, from which it was raised."""
 
     def make(self) -> ValidInput | None:
-        return self.source.make(self.line, self.seed)
+        return self.source.make(self.line)
 
     def divided(self, divisor: int) -> "LineCandidate | None":
         planned = _numbers(self.planned)
         smaller = {
             place: max(planned[place], number // divisor)
             for place, number in _numbers(self.line).items()
-            if max(_SIZE_FROM, 2 * planned[place]) <= number <= _SIZE_TO
+            if number in _LIKELY_SIZES and number >= 2 * planned[place]
         }
         return replace(self, line=_with_numbers(self.line, smaller)) if smaller else None
-
-    def varied(self, random: Random) -> "LineCandidate":
-        line = self.line
-        if line != self.planned and random.random() < 0.8:
-            place, number = random.choice(list(_numbers(line).items()))
-            line = _with_numbers(
-                line, {place: random.choice((1, 2, number // 2, _numbers(self.planned)[place]))}
-            )
-        return replace(self, line=line, seed=random.randrange(2**31))
 
 
 def _numbers(line: GeneratorLine) -> dict[int, int]:

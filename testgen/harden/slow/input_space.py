@@ -1,11 +1,11 @@
 """What the validator allows of one layout: the bounds and patterns of each column, and the largest sizes."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from judge.base.blob import Blob
-from testgen.harden.slow.candidates import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validity
+from testgen.harden.slow.candidates import Notify
 from testgen.harden.slow.columns import plain_fills
 from testgen.harden.slow.fills import BOUNDLESS_FILLS
 from testgen.harden.slow.layout import (
@@ -23,6 +23,7 @@ from testgen.harden.slow.layout import (
     walk_layout,
 )
 from testgen.harden.slow.limits import Growth, highest
+from testgen.harden.slow.validation import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validation
 
 Fills = Mapping[Column, Fill]
 
@@ -37,19 +38,19 @@ class InputSpace:
     def __init__(
         self,
         layout: InputLayout,
-        validity: Validity,
+        validation: Validation,
         small: Sizes,
         plain: Fills,
-        on_no_limit: Callable[[], None],
+        notify: Notify,
     ) -> None:
-        self.layout, self.validity, self.small = layout, validity, small
-        self._plain, self._on_no_limit = plain, on_no_limit
+        self.layout, self.validation, self.small = layout, validation, small
+        self._plain, self._notify = plain, notify
         self._unlimited: set[Column] = set()
         self._allowed: dict[tuple[Column, str], bool] = {}
 
     @classmethod
     def of(
-        cls, layout: InputLayout, validity: Validity, on_no_limit: Callable[[], None], *, may_copy: bool
+        cls, layout: InputLayout, validation: Validation, notify: Notify, *, may_copy: bool
     ) -> "InputSpace | None":
         """None if no small input of this layout is found valid: a wrong guess, or too subtle a rule."""
         largest = max(layout.examples, key=lambda sizes: sum(sizes.values()))
@@ -67,21 +68,21 @@ class InputSpace:
         tries = [firsts, *([*firsts[:at], fill, *firsts[at + 1 :]] for at, fill in changes)]
         distinct = [each for at, each in enumerate(sizes) if each not in sizes[:at]]
         for small, fills in itertools.product(distinct, tries[:_FIRST_TRIES]):
-            space = cls(layout, validity, small, dict(zip(layout.columns, fills, strict=True)), on_no_limit)
+            space = cls(layout, validation, small, dict(zip(layout.columns, fills, strict=True)), notify)
             if not space._probe(small, space._plain):
                 return space
         return None
 
     def written(self, sizes: Sizes, fills: Fills, seed: int) -> Blob | None:
         """None if it would be too large."""
-        self.validity.check_time()
+        self.validation.check_time()
         if self.layout.volume(sizes) > MAX_INPUT_MIB << 20:
             return None
         (text,) = InputWriter(sizes, fills, seed).write(self.layout.root)
         return Blob(text.encode("utf-8", "surrogateescape"))
 
     @cached_property
-    def modest(self) -> Fills:
+    def cheapest(self) -> Fills:
         """The cheapest valid fills, which leave the sizes the most room."""
         fills = dict(self._plain)
         for column, fill in self._plain.items():
@@ -92,10 +93,10 @@ class InputSpace:
 
     @cached_property
     def widest(self) -> Fills:
-        """The modest fills, with the lowest and highest numbers that are allowed."""
+        """The cheapest fills, with the lowest and highest numbers that are allowed."""
         return {
             column: self._widened(column, fill) if isinstance(column, NumberColumn | PairColumn) else fill
-            for column, fill in self.modest.items()
+            for column, fill in self.cheapest.items()
         }
 
     def allows(self, column: Column, pattern: str) -> bool:
@@ -104,38 +105,53 @@ class InputSpace:
             self._allowed[column, pattern] = any(not self._probe(self.small, fills) for fills in tries)
         return self._allowed[column, pattern]
 
-    def corners(self) -> Iterator[Sizes]:
+    def largest_sizes(self) -> Iterator[Sizes]:
+        """Several, if not all sizes can be at their limits at once."""
         start = dict(self.small)
         for name in self._multiplying_sizes():  # One test case leaves the most room for its n.
-            if not self._probe({**start, name: 1}, self.modest):
+            if not self._probe({**start, name: 1}, self.cheapest):
                 start[name] = 1
-        growth = Growth(start, lambda sizes: self._probe(sizes, self.modest))
+        growth = Growth(start, lambda sizes: self._probe(sizes, self.cheapest))
         limits = {}
         for name, limit in growth.limits(self.sizes_in_use).items():
-            if limit is None:
-                self._on_no_limit()
             limits[name] = limit or max(sizes[name] for sizes in self.layout.examples)
-        return growth.corners(limits)
+            if limit is None:
+                self._report_no_limit("length", limits[name])
+        for sizes in growth.largest_values(limits):
+            if growth.lacks_shared_limit:
+                self._notify(
+                    "no shared limit",
+                    "the validator lets sizes rise together until the input is too large to check, so "
+                    "they were raised in turn; if the statement limits their sum, the validator should too",
+                )
+            yield sizes
+
+    def _report_no_limit(self, kind: str, kept: int) -> None:
+        self._notify(
+            f"no limit on a {kind}",
+            f"the validator shows no limit on a {kind} in the input, so that stays at {kept}, as in the "
+            "existing tests; make the validator refuse more than the statement allows",
+        )
 
     def _tries(self, column: Column, pattern: str) -> Iterator[Fills]:
         """Small inputs in which the column has the pattern."""
         fill = self.widest[column]._replace(pattern=pattern)
         if pattern in BOUNDLESS_FILLS and column in self._unlimited:
             return
-        yield {**self.modest, column: fill}
+        yield {**self.cheapest, column: fill}
         if fill.high.size is None:  # The column's sum may be limited too.
             lower = Amount(None, max(fill.low + 1, fill.high.plus // 1000))
-            yield {**self.modest, column: fill._replace(high=lower)}
+            yield {**self.cheapest, column: fill._replace(high=lower)}
         highest_singles: Fills = {  # One of them may limit the column.
             piece: self.widest[piece]._replace(pattern="highest")
             for piece, repeats in walk_layout(self.layout.root)
             if isinstance(piece, NumberColumn) and not repeats
         }
-        yield {**self.modest, **highest_singles, column: fill}
+        yield {**self.cheapest, **highest_singles, column: fill}
 
     def _probe(self, sizes: Sizes, fills: Fills) -> Refusal | None:
         content = self.written(sizes, fills, 0)
-        return TOO_LARGE if content is None else self.validity.refusal(content, is_probe=True)
+        return TOO_LARGE if content is None else self.validation.refusal(content, is_probe=True)
 
     @cached_property
     def sizes_in_use(self) -> list[str]:
@@ -144,7 +160,7 @@ class InputSpace:
         for piece, _ in walk_layout(self.layout.root):
             if isinstance(piece, Amount | Repeated):
                 used.add(piece.size if isinstance(piece, Amount) else piece.times.size)
-            elif isinstance(piece, WordColumn) and self.modest[piece].pattern != AS_IN_TESTS:
+            elif isinstance(piece, WordColumn) and self.cheapest[piece].pattern != AS_IN_TESTS:
                 used.add(piece.length.size)
         return [name for name in self.small if name in used]
 
@@ -158,7 +174,7 @@ class InputSpace:
 
     def _widened(self, column: Column, fill: Fill) -> Fill:
         def probe(number: int) -> Refusal | None:
-            return self._probe(self.small, {**self.modest, column: fill._replace(last=number)})
+            return self._probe(self.small, {**self.cheapest, column: fill._replace(last=number)})
 
         seen = list(map(int, column.tokens))
         ties = [Amount(name, plus) for name in self.small for plus in (0, -1, 1)]
@@ -172,9 +188,9 @@ class InputSpace:
                 start = max(seen)
             top = highest(max(0, start), probe) if start >= 0 or not probe(0) else max(seen)
             if top is None:
-                self._on_no_limit()
-                self._unlimited.add(column)
                 top = max(seen)
+                self._report_no_limit("number", top)
+                self._unlimited.add(column)
             high = next((tie for tie in ties if tie.at(self.small) == top > 10), Amount(None, top))
         low = fill.low
         if isinstance(column, NumberColumn):

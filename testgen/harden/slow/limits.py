@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from testgen.harden.slow.candidates import Refusal
+from testgen.harden.slow.validation import Refusal
 
 Key = TypeVar("Key", bound=Hashable)
 
 _STRIDES = (10, 100, 1000, 10**4, 10**5, 200_000, 500_000, 10**6, 3 * 10**6, 10**9, 10**12, 10**18, 2**64)
+_TYPE_LIMITS = {2**31 - 1, 2**32 - 1, 2**63 - 1}
+"""A validator that stops there, and does not say so, may only have read the number into a C integer."""
 _ROUND = sorted(
     {tenths * 10**power for tenths in (10, 15, 20, 25, 30, 40, 50, 60, 80) for power in range(19)}
-    | {2**30, 2**31 - 1, 2**32 - 1, 2**63 - 1}
+    | {2**30, *_TYPE_LIMITS}
 )
 _EXACT_BELOW = 300
 """Probes with such small numbers are cheap enough to try every one."""
@@ -20,7 +22,7 @@ _NUMBER = re.compile(r"\d{1,20}")
 
 
 def highest(good: int, probe: Callable[[int], Refusal | None], ceiling: int | None = None) -> int | None:
-    """The highest number from `good` up that the probe accepts. None if only we put an end to it.
+    """The highest number from `good` up that the probe accepts. None if no stated limit is found.
 
     A `ceiling` is known to be the limit under easier conditions.
     """
@@ -36,7 +38,7 @@ def highest(good: int, probe: Callable[[int], Refusal | None], ceiling: int | No
         return None if ceiling is None else good
     while True:
         # Most complaints name the limit.
-        named = [] if refusal.is_ours else [int(number) for number in _NUMBER.findall(refusal.text)]
+        named = [int(number) for number in _NUMBER.findall(refusal.text)] if refusal.is_by_rule else []
         between = [number for number in _ROUND if good < number < bad]
         hints = [number for number in named if number in between]
         if good in named and good in _ROUND and not hints:
@@ -56,7 +58,9 @@ def highest(good: int, probe: Callable[[int], Refusal | None], ceiling: int | No
     odd = max((number for number in named if good < number < bad), default=None)
     if odd is not None and not probe(odd):
         return odd
-    return None if refusal.is_ours and ceiling is None else good
+    if not refusal.is_by_rule or (good in _TYPE_LIMITS and probe(good + 1)):
+        return None
+    return good
 
 
 class Growth(Generic[Key]):
@@ -66,6 +70,8 @@ class Growth(Generic[Key]):
         self, start: Mapping[Key, int], probe: Callable[[Mapping[Key, int]], Refusal | None]
     ) -> None:
         self._start, self._probe = dict(start), probe
+        self.lacks_shared_limit = False
+        """No rule stopped some numbers from rising together, until the input was too large."""
 
     def limits(self, keys: Sequence[Key]) -> dict[Key, int | None]:
         """How high each gets while the others are low. None for those that the validator does not limit."""
@@ -83,7 +89,7 @@ class Growth(Generic[Key]):
                     found[key] = max(self._highest(values, [key]) or top, found.get(key) or 0)
         return found
 
-    def corners(self, limits: Mapping[Key, int]) -> Iterator[dict[Key, int]]:
+    def largest_values(self, limits: Mapping[Key, int]) -> Iterator[dict[Key, int]]:
         """Accepted values of which none can rise. If not all fit at once, each goes first in turn."""
         if not self._probe({**self._start, **limits}):
             yield {**self._start, **limits}
@@ -108,4 +114,7 @@ class Growth(Generic[Key]):
             return {**values, **{key: max(values[key], min(number, limits[key])) for key in keys}}
 
         low, ceiling = min(values[key] for key in keys), max(limits[key] for key in keys)
-        return at(highest(low, lambda number: self._probe(at(number)), ceiling) or low)
+        top = highest(low, lambda number: self._probe(at(number)), ceiling)
+        # The statement probably limits their sum, so an input in between might break it.
+        self.lacks_shared_limit |= top is None
+        return at(top or low)

@@ -21,7 +21,7 @@ from testgen.harden.slow.layout import (
     Seen,
     WordColumn,
 )
-from testgen.shrink.text_input import Rows, split_rows
+from testgen.shrink.text_input import Rows, token_rows
 
 MAX_SECTIONS = 10
 MAX_WIDTH = 10
@@ -53,7 +53,7 @@ class _Reading(NamedTuple):
 
 
 def text_layouts(examples: Sequence[bytes], check_time: Callable[[], None]) -> Iterator[InputLayout]:
-    texts = [[[token for token in row if token] for row in split_rows(data)] for data in examples]
+    texts = list(map(token_rows, examples))
     for sections, cases, has_cases in _descriptions(texts, check_time):
         seen = set()
         for has_kinds, has_pairs in ((False, True), (True, True), (False, False)):

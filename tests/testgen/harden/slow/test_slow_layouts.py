@@ -8,9 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from judge.base.blob import Blob
-from testgen.harden.slow.candidates import Refusal
+from testgen.harden.slow import input_space
 from testgen.harden.slow.fills import BOUNDLESS_FILLS, NUMBER_FILLS, PAIR_FILLS, WORD_FILLS
-from testgen.harden.slow.shapes import ShapedInputs
+from testgen.harden.slow.layout_inputs import LayoutInputs
+from testgen.harden.slow.validation import Refusal
 
 
 def grown(examples, is_valid, most=40):
@@ -22,12 +23,10 @@ def grown(examples, is_valid, most=40):
         except (ValueError, IndexError, StopIteration):
             return Refusal()
 
-    cases = [SimpleNamespace(input=Blob(text.encode())) for text in examples]
-    inputs, notices = SimpleNamespace(problem=SimpleNamespace(cases=cases)), set()
-    validity = SimpleNamespace(refusal=refusal, check_time=lambda: None)
-    shaped = ShapedInputs(inputs, validity, "1", lambda subject, _: notices.add(subject))
-    candidates = list(itertools.islice(shaped.candidates(), most))
-    candidates += [each.varied(Random(1)) for each in candidates[:2]]
+    tests, notices = [Blob(text.encode()) for text in examples], set()
+    validation = SimpleNamespace(refusal=refusal, check_time=lambda: None)
+    in_layout = LayoutInputs(tests, validation, "1", lambda subject, _: notices.add(subject))
+    candidates = list(itertools.islice(in_layout.candidates(), most))
     made = filter(None, (each.make() for each in candidates))
     return [each.content.read().decode() for each in made], notices
 
@@ -48,6 +47,15 @@ def test_list_reaches_its_length_and_bounds_in_every_order():
     distinct = [items for items in lists if len(set(items)) == 500]
     assert any(items == sorted(items) for items in distinct)
     assert any(items == sorted(items, reverse=True) for items in distinct)
+
+
+def test_small_subtask_is_reached_though_other_tests_are_beyond_it():
+    def is_valid(text):
+        (n,), items = numbers(text)
+        return n == len(items) <= 10 and set(items) <= set(range(10))
+
+    texts, notices = grown(["2\n3 1\n", "1\n5\n", "20\n" + "7 " * 19 + "7\n"], is_valid)
+    assert not notices and "10\n" + "9 " * 9 + "9\n" in texts
 
 
 def test_permutation_stays_one():
@@ -144,8 +152,26 @@ def test_number_that_the_validator_does_not_limit_stays_within_the_tests():
         return n == len(items) <= 100
 
     texts, notices = grown(["3\n3 1 70\n", "1\n5\n"], is_valid)
-    assert notices == {"no limit"}
+    assert notices == {"no limit on a number"}
     assert {max(numbers(text)[1]) for text in texts} <= set(range(1, 71)) and texts
+
+
+def test_length_that_the_validator_does_not_limit_stays_within_the_tests(monkeypatch):
+    monkeypatch.setattr(input_space, "MAX_INPUT_MIB", 1)
+    texts, notices = grown(["3\nabc\n", "1\nb\n"], lambda text: int(text.split()[0]) == len(text.split()[1]))
+    assert notices == {"no limit on a length"} and {text.split()[0] for text in texts} == {"3"}
+
+
+def test_sizes_whose_sum_the_validator_does_not_limit_rise_one_at_a_time(monkeypatch):
+    def is_valid(text):
+        count, *words = text.split()
+        return len(words) == int(count) <= 10_000 and max(map(len, words)) <= 200_000
+
+    monkeypatch.setattr(input_space, "MAX_INPUT_MIB", 1)
+    texts, notices = grown(["2\nabc\nb\n", "1\nba\n"], is_valid)
+    totals = {(int(count), sum(map(len, words))) for count, *words in map(str.split, texts)}
+    assert notices == {"no shared limit"} and (1, 200_000) in totals
+    assert max(totals)[0] == 10_000 and max(total for _, total in totals) == 200_000
 
 
 def test_structure_that_is_not_understood_gets_a_notice():
