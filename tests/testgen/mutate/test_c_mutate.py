@@ -134,7 +134,8 @@ def test_a_notice_says_why_no_large_input_was_tried(tmp_path, sandbox):
     strength = measure(
         problem_with(tmp_path, sandbox, {"submissions/accepted/a.c": source}), sandbox, rounds=0
     )
-    assert [each.subject.name for each in strength.having(Fate.EQUIVALENT)] == ["a.c:5: long long made int"]
+    overflowing = ["a.c:5: long long made int", "a.c:5: operand dropped"]  # Both lose the 1LL.
+    assert [each.subject.name for each in strength.having(Fate.EQUIVALENT)] == overflowing
     assert "no large inputs, where overflows show: there is no validator" in strength.notices[-1]
 
 
