@@ -61,7 +61,7 @@ def _first_error(log: str) -> str:
 
 
 def _is_accepted(example: Example) -> bool:
-    return any(each.cases is None and each.permitted == {"AC"} for each in example.expectations)
+    return any(each.cases is None and each.permitted == {"AC"} for each in example.verdict_rules)
 
 
 def _serves(kit: Problem, example: Example) -> bool:

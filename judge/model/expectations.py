@@ -37,6 +37,13 @@ class Expectation:
     def covers(self, case_name: str) -> bool:
         return self.cases is None or matches_within(self.cases, case_name)
 
+    def without_outcome(self) -> "Expectation":
+        """A legacy outcome as the nearest rule about the cases' verdicts. Any other is unchanged."""
+        if not self.outcome or self.partial:
+            return self
+        verdicts = frozenset({self.outcome})
+        return Expectation(permitted=verdicts) if self.outcome == "AC" else Expectation(required=verdicts)
+
     @property
     def bound(self) -> str | None:
         """Whether the slowest covered run is a `lower` or an `upper` bound for the time limit."""
@@ -54,6 +61,11 @@ class Example:
     program: Program
     expectations: tuple[Expectation, ...]
     model_solution: bool = False
+
+    @property
+    def verdict_rules(self) -> list[Expectation]:
+        """For those who ask what is permitted or required of it, whichever way the package says so."""
+        return [each.without_outcome() for each in self.expectations]
 
 
 def short_verdict(verdict: Verdict) -> str:

@@ -22,7 +22,7 @@ def under_test(programs: SetterPrograms, submission: Program) -> ProgramUnderTes
 
 def parts_to_fail(problem: Problem, example: Example) -> Iterator[tuple[str | None, Callable[[str], bool]]]:
     """Where it must not pass every test: a glob, or None for the whole problem, and the names covered."""
-    for each in example.expectations:
+    for each in example.verdict_rules:
         maxima = [group.max_score or 0 for group in problem.secret.groups() if each.covers(group.name)]
         loses_points = each.partial or (each.score and each.score[1] < max(maxima, default=0) - _ROUNDING)
         if loses_points or "AC" not in each.required:

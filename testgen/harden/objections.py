@@ -27,7 +27,7 @@ def objection_to(runs: ExampleRuns, case: Case) -> Objection | None:
 def _right_solutions(runs: ExampleRuns, test: str) -> Iterator[tuple[str, ProgramUnderTest, bool]]:
     programs = runs.programs
     for example in runs.examples:
-        rules = [each.permitted for each in example.expectations if each.covers(test)]
+        rules = [each.permitted for each in example.verdict_rules if each.covers(test)]
         if any("WA" not in permitted for permitted in rules):
             yield example.name, runs.tested[example.name], {"AC"} not in rules
     if naive := programs.naive_program:

@@ -73,5 +73,5 @@ def _must_be_wrong(example: Example) -> bool:
     """Whether the package expects a wrong answer or a crash of it, and not only slowness."""
     return any(
         "AC" not in expected.required and expected.required & expected.permitted & {"WA", "RTE"}
-        for expected in example.expectations
+        for expected in example.verdict_rules
     ) and not example.name.startswith(("time_limit_exceeded/", "brute_force/"))

@@ -32,6 +32,8 @@ stress:
   - lists.py {seed} 6
   - lists.py {seed} 30
 """
+LEGACY = {"problem.yaml": "name: Mode\n"}
+"""The files that make the package a legacy one, in which only its folder says what an example should get."""
 
 
 def data_files(name, items):

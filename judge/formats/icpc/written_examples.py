@@ -122,10 +122,7 @@ def _without_legacy_terms(problem: Problem, expected: Expectation) -> Expectatio
     if expected.partial:
         highest = problem.secret.max_score
         return Expectation(score=(Fraction(0), highest - _JUST_BELOW) if highest else None)
-    if expected.outcome:
-        verdicts = frozenset({expected.outcome})
-        return Expectation(permitted=verdicts) if expected.outcome == "AC" else Expectation(required=verdicts)
-    return expected
+    return expected.without_outcome()
 
 
 def _merged(every: Sequence[Expectation]) -> Expectation:

@@ -30,7 +30,7 @@ def broken_expectations(programs: SetterPrograms, after: Problem, jobs: int) -> 
 
     def examined(example: Example) -> tuple[str, str | None, bool]:
         for case in new:
-            for expected in (each for each in example.expectations if each.covers(case.name)):
+            for expected in (each for each in example.verdict_rules if each.covers(case.name)):
                 if short_verdict(verdict := runs.result(example, case).verdict) not in expected.permitted:
                     return example.name, f"gets {verdict} on {case.name}", False
         return example.name, None, any(scores_otherwise(example, group) for group in after.secret.groups())

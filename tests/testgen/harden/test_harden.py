@@ -6,7 +6,15 @@ import shutil
 import pytest
 
 from tests.support import judge, testgen, write_tree
-from tests.testgen.commonest_number import FIRST_SEEN, PLAN, SOLUTION, VALIDATOR, data_files, write_package
+from tests.testgen.commonest_number import (
+    FIRST_SEEN,
+    LEGACY,
+    PLAN,
+    SOLUTION,
+    VALIDATOR,
+    data_files,
+    write_package,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -86,9 +94,10 @@ def test_a_plain_folder_gets_its_tests_as_files(tmp_path):
     assert judge("run", "tests", "right.py", cwd=tmp_path).returncode == 0
 
 
-def test_an_input_that_an_accepted_example_fails_is_not_added(tmp_path):
+@pytest.mark.parametrize("version", [{}, LEGACY], ids=["2025-09", "legacy"])
+def test_an_input_that_an_accepted_example_fails_is_not_added(tmp_path, version):
     files = {"submissions/wrong_answer/first.py": FIRST_SEEN, "submissions/accepted/other.py": LARGEST}
-    package = built(tmp_path, files)
+    package = built(tmp_path, files | version)
     before = snapshot(package)
     done, found = hardened(package, "--no-mutants", "--reweigh")
     assert [each["solution"] for each in found["disputed"]] == ["accepted/other.py"]

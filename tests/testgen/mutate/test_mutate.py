@@ -9,7 +9,7 @@ from judge.model import Verdict
 from testgen.mutate.killing import Fate
 from testgen.mutate.measure import measure
 from tests.support import testgen, write_tree
-from tests.testgen.commonest_number import FIRST_SEEN, SOLUTION, data_files, write_package
+from tests.testgen.commonest_number import FIRST_SEEN, LEGACY, SOLUTION, data_files, write_package
 
 STRONG = ([4, 7, 7], [10, 2, 5])
 
@@ -72,9 +72,10 @@ def test_varied_tests_reach_what_the_generator_never_makes(tmp_path, sandbox):
 
 
 @pytest.mark.slow
-def test_wrong_submission_that_passes_everything_fails_the_data(tmp_path):
+@pytest.mark.parametrize("version", [{}, LEGACY], ids=["2025-09", "legacy"])
+def test_wrong_submission_that_passes_everything_fails_the_data(tmp_path, version):
     files = {"submissions/wrong_answer/right.py": SOLUTION, "submissions/time_limit_exceeded/x.py": SOLUTION}
-    done = testgen("mutate", write_package(tmp_path, STRONG, files), "--rounds", "4")
+    done = testgen("mutate", write_package(tmp_path, STRONG, files | version), "--rounds", "4")
     assert done.returncode == 1 and "and 1 wrong submission\n" in done.stdout
     assert "wrong_answer/right.py is meant to be wrong, but passes every test" in done.stdout
 
