@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.base.text import count_of, format_score, one_line, printable, table
-from judge.formats.writing.statements import public_files
+from judge.formats.writing.statements import Statement, public_files, without_sample_marks
 from judge.model import Batch, Case, Communication, Interactive, OutputOnly, Problem
 
 _MAX_STATEMENT_BYTES = 1 << 18
@@ -101,9 +101,8 @@ def statement_text(problem: Problem, language: str | None) -> str:
         return ""
     if path.suffix.lower() == ".pdf":
         return f"statement: {one_line(str(path))}"
-    return printable(
-        problem.materials.statement(path).read(_MAX_STATEMENT_BYTES).replace(b"\r\n", b"\n")
-    ).strip()
+    content = problem.materials.statement(path).read(_MAX_STATEMENT_BYTES).replace(b"\r\n", b"\n")
+    return printable(without_sample_marks(Statement("", "", path.suffix, content)).content).strip()
 
 
 def _excerpt(content: Blob) -> str:

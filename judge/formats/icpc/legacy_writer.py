@@ -27,7 +27,7 @@ from judge.formats.icpc.written_programs import (
 from judge.formats.writing.bundle import Bundle
 from judge.formats.writing.checkers import PARTIAL_FLAG, is_wrapped, may_earn_a_part, refuse_scores
 from judge.formats.writing.refusal import Feature, NotExportableError, notes_on_submissions, refuse_features
-from judge.formats.writing.statements import pictures_of, statements_of, without_folders
+from judge.formats.writing.statements import pictures_of, statements_of, without_folders, without_sample_marks
 from judge.formats.writing.subtasks import Subtask, numbered, subtasks_of, total_of
 from judge.formats.writing.wrapper import POINTS_FLAG
 from judge.languages import get_language
@@ -142,7 +142,7 @@ def _names(value: Any) -> str:
 def _add_statements(bundle: Bundle, problem: Problem) -> None:
     from judge.formats.writing.latex import as_latex
 
-    for statement in statements_of(problem):
+    for statement in map(without_sample_marks, statements_of(problem)):  # The format has none.
         name = f"problem_statement/problem.{statement.language}"
         if statement.suffix == ".md":
             bundle.add(f"{name}.tex", as_latex(statement.text, statement.title))

@@ -49,9 +49,7 @@ def latex_body(markdown: str) -> str:
     parser.use(dollarmath_plugin, double_inline=True).use(footnote_plugin)
     root = SyntaxTreeNode(parser.parse(markdown))
     notes = {node.meta["id"]: node for node in root.walk() if node.type == "footnote"}
-    # The legacy format has no marks: problemtools would fail on them, and puts the samples at the end.
-    body = re.sub(r"\\\{\\\{(nextsample|remainingsamples)\\\}\\\}\s*", "", _render(root, notes))
-    return body.rstrip() + "\n"
+    return _render(root, notes).rstrip() + "\n"
 
 
 def _render(node: SyntaxTreeNode, notes: dict[int, SyntaxTreeNode]) -> str:

@@ -185,6 +185,14 @@ def with_shown_samples(statement: Statement, problem: Problem, pair: ShowPair | 
     return with_ending(_with_source(statement, text), waiting)
 
 
+def without_sample_marks(statement: Statement) -> Statement:
+    """For where the samples always follow the text."""
+    marks, text = _SAMPLE_MARKS.get(statement.suffix), _source(statement)
+    if marks is None or not any(mark[1] for mark in marks.finditer(text)):
+        return statement
+    return _with_source(statement, marks.sub(lambda mark: "" if mark[1] else mark[0], text))
+
+
 def with_ending(statement: Statement, blocks: Sequence[str]) -> Statement:
     """A Markdown or LaTeX statement, with blocks of Markdown after its text."""
     text = _source(statement)

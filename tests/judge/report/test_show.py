@@ -47,3 +47,7 @@ def test_constants_are_filled_in_and_graders_are_named(tmp_path):
     text = shown(tmp_path, files, constants={"most": 100})
     assert "n <= 100\n" in text
     assert "added to submissions: grader.cpp\n" in text
+
+
+def test_a_statement_is_shown_without_its_marks_for_samples(tmp_path):
+    assert "one  two" in shown(tmp_path, {"statement/problem.en.md": "one {{nextsample}} two"})

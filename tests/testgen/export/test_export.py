@@ -183,9 +183,21 @@ def test_dmoj_says_where_it_matters_which_judge_gets_the_export(tmp_path, overri
     assert notice in export_problem(problem, "dmoj", tmp_path / "out")[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        ("problem.en.md", "a\n\n{{nextsample}}\n\nb {{remainingsamples}}", "\na\n\nb\n"),
+        ("problem.de.tex", "a \\nextsample{} b\\remainingsamples % \\nextsample", "a  b % \\nextsample"),
+    ],
+)
+def test_legacy_has_no_marks_for_samples(echo, tmp_path, name, source, expected):
+    export_problem(load_problem(echo({f"statement/{name}": source})), "icpc-legacy", tmp_path / "out")
+    assert (tmp_path / "out/problem_statement" / name).with_suffix(".tex").read_text().endswith(expected)
+
+
 def test_markdown_becomes_latex():
     markdown = "## In_put\n\n$a_1 < 5$ is 5% of `</w>`[^1].\n\n- [x]\n\n"
-    markdown += "|a|b|\n|-|-:|\n|1|2|\n\n{{nextsample}}\n\n[^1]: Or *so*."
+    markdown += "|a|b|\n|-|-:|\n|1|2|\n\n[^1]: Or *so*."
     assert as_latex(markdown, "A & B").split("\n\n") == [
         "\\problemname{A \\& B}\n%% plainproblemname: A & B",
         r"\section*{In\_put}",
