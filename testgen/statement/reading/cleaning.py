@@ -17,8 +17,8 @@ from testgen.statement.reading.elements import (
     text_of,
     walk,
 )
-from testgen.statement.reading.files import StatementFiles, UnusableFileError, quoted
-from testgen.statement.reading.formulas import DEFINITION, plain_formula
+from testgen.statement.reading.files import COLOUR_NOTICE, StatementFiles, UnusableFileError, quoted
+from testgen.statement.reading.formulas import COLOUR, DEFINITION, RULE, plain_formula
 from testgen.statement.reading.pictures import Pictures
 
 _POINTS = {"": 0.75, "px": 0.75, "pt": 1, "bp": 1, "mm": 2.835, "cm": 28.35, "in": 72, "em": 11, "ex": 5}
@@ -44,13 +44,13 @@ class Cleaner:
         match element["t"]:
             case "Para" | "Plain":
                 return _split(element)
-            case "Div" | "Span" if re.search(r"display:\s*none", dict(content[0][2]).get("style", "")):
+            case "Div" | "Span" if _is_hidden(dict(content[0][2])):
                 return []
             case "Div":
                 return _known_div(element)
             case "Span":
                 if re.search(r"(?<![\w-])color", dict(content[0][2]).get("style", "")):
-                    self._files.notice("coloured text is set in black")
+                    self._files.notice(COLOUR_NOTICE)
                 return list(content[1])
             case "Cite":
                 return list(content[1])
@@ -59,10 +59,7 @@ class Cleaner:
             case "Image":
                 return [self._image(dict(content[0][2]), content[1], content[2][0])]
             case "Math":
-                formula = plain_formula(content[1])
-                if DEFINITION.search(formula):
-                    raise self._files.error(f"the formula {quoted(content[1])} may not define a command")
-                return [node("Math", [content[0], formula])] if formula.strip() else []
+                return self._formula(*content)
             case "RawInline" | "RawBlock":
                 self._files.notice(f"{quoted(content[1])} is left out")
                 return []
@@ -71,6 +68,16 @@ class Cleaner:
             case "Header" | "Code" | "CodeBlock" | "Figure" | "Table":
                 return [node(element["t"], _without_attributes(content))]
         return None
+
+    def _formula(self, kind: Element, source: str) -> list[Element]:
+        formula = plain_formula(source)
+        if DEFINITION.search(formula):
+            raise self._files.error(f"the formula {quoted(source)} may not define a command")
+        if COLOUR.search(source):
+            self._files.notice(COLOUR_NOTICE)
+        if RULE.search(source):
+            self._files.notice(f"the formula {quoted(source)} is set without the lines of its array")
+        return [node("Math", [kind, formula])] if formula.strip() else []
 
     def _link(self, text: list[Element], target: str) -> list[Element]:
         if re.fullmatch(r"(?i)(https?://|mailto:)\S+", target):
@@ -90,6 +97,10 @@ class Cleaner:
         sizes = [[key, size] for key, size in stated if size]
         words = [node("Str", text)] if (text := text_of(description)) else []
         return node("Image", [["", [], sizes[:1]], words, [name, ""]])
+
+
+def _is_hidden(attributes: Mapping[str, str]) -> bool:
+    return "hidden" in attributes or bool(re.search(r"display:\s*none", attributes.get("style", "")))
 
 
 def _size(key: str, stated: str, units: Mapping[str, float | None]) -> str | None:

@@ -13,6 +13,8 @@ MAX_NESTING = 50
 MAX_ELEMENTS = 100_000
 LIFTED = "Lifted"
 """An element of our own: blocks that stand within a paragraph, until cleaning splits it there."""
+TYPEWRITER = str.maketrans({"‘": "`", "’": "'", "“": '"', "”": '"', "–": "--", "—": "---", "\xa0": " "})
+"""Pandoc makes dashes and quotation marks even in \\texttt, where LaTeX prints what is typed."""
 
 Rule = Callable[[Element], Sequence[Element] | None]
 

@@ -15,6 +15,7 @@ from judge.base.text import count_of, one_line, printable
 MAX_TEXT_BYTES = 1 << 20
 """For the statement together with the text files that it names."""
 MAX_TEXT_FILES = 200
+COLOUR_NOTICE = "coloured text is set in black"
 _PUBLIC_FOLDERS = ("statement", "problem_statement", "statements", "attachments", "att", "additional_file")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 _MAX_NAME_CHARACTERS = 300

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from judge.authoring import phrases_in
@@ -9,6 +10,7 @@ from testgen.statement.document import ILLUSTRATION, Element
 from testgen.statement.pandoc import PandocError
 from testgen.statement.reading.elements import (
     LIFTED,
+    TYPEWRITER,
     code,
     code_block,
     div,
@@ -19,7 +21,7 @@ from testgen.statement.reading.elements import (
     text_of,
     walk,
 )
-from testgen.statement.reading.files import StatementFiles, UnusableFileError, quoted
+from testgen.statement.reading.files import COLOUR_NOTICE, StatementFiles, UnusableFileError, quoted
 from testgen.statement.reading.latex_figures import number_captions, with_captions_placed
 from testgen.statement.reading.latex_layout import LAYOUT_MACROS, SILENT, SPACE
 from testgen.statement.reading.latex_source import UNPRINTED, Held, LatexSource
@@ -37,9 +39,9 @@ _SECTIONS = {
 }
 _DRAWING = re.compile(r"\w*picture|\w*tikz\w*|asy|forest|algorithm\w*|dot2tex|filecontents\*?")
 _STRUCTURE = re.compile(r"tabular.?|longtable|itemize|enumerate")
+_LEAVES = ("Str", "Code", "Math", "Space", "SoftBreak", "LineBreak", "Para", "Plain")
 _ROUNDS = 4
 """An unknown environment hides those within it, so each round opens one more level."""
-_TYPEWRITER = str.maketrans({"‘": "`", "’": "'", "“": '"', "”": '"', "–": "--", "—": "---", "\xa0": " "})
 _SHARE = re.compile(r"\s*([0-9]{0,3}\.?[0-9]{0,9})\s*\\(?:text|line|column)width\s*")
 _HELD_IN_FORMULA = re.compile(r"\\href\{judgebox:held:([0-9]+)\}\{\}")
 
@@ -58,7 +60,9 @@ class LatexReader:
         blocks = self._parsed()
         if re.search(r"\\(?:auto|[cC])?ref\b", self._source.text):
             self._numbers = number_captions(blocks)
-        return rewrite(with_captions_placed(blocks), self._rule)
+        blocks = rewrite(with_captions_placed(blocks), self._rule)
+        _open_quotations(blocks)
+        return blocks
 
     def _parsed(self) -> list[Element]:
         macros = LAYOUT_MACROS + _class_macros(self._language)
@@ -74,7 +78,7 @@ class LatexReader:
                 if _STRUCTURE.fullmatch(name):
                     raise self._files.error(f"cannot read a {quoted(name)}; look at its cells or items")
                 self._files.notice(f"the environment {quoted(name)} is unknown, so its text is set plainly")
-                macros += rf"\renewenvironment{{{name}}}{{\par}}{{\par}}"
+                macros += rf"\renewenvironment{{{name}}}{{\par{{}}}}{{\par}}"
         return blocks
 
     def _parsed_with(self, macros: str) -> list[Element]:
@@ -97,7 +101,7 @@ class LatexReader:
             case "Str":
                 return [node("Str", content.replace("<<", "«").replace(">>", "»"))]
             case "Code":
-                return [code(content[1].translate(_TYPEWRITER))]
+                return [code(content[1].translate(TYPEWRITER))]
             case "Math":
                 return [node("Math", [content[0], _HELD_IN_FORMULA.sub(self._code_in_formula, content[1])])]
             case "Image":
@@ -106,8 +110,8 @@ class LatexReader:
                 return [div(ILLUSTRATION, content[1])]
             case "Div" if content[0][0] == "judgebox-lines":
                 return [each for each in walk(content) if each["t"] in ("Plain", "Para")]
-            case "OrderedList" if all(_has_label(item) for item in content[1]):
-                return [node("BulletList", content[1])]
+            case "BulletList" | "OrderedList":
+                return _list(element)
             case "Link" if content[2][0].startswith("judgebox:"):
                 return self._mark(content[2][0].removeprefix("judgebox:"), content[1])
             case "RawInline":
@@ -143,8 +147,8 @@ class LatexReader:
                 return []
             case ["title"]:
                 return [node("Strong", text)]
-            case ["item"]:
-                return [node("Span", [["", ["item"], []], [node("Strong", text)]])]
+            case ["item" | "start" as kind]:
+                return [node("Span", [["", [kind], []], [node("Strong", text)] if text else []])]
             case ["next"]:
                 return [node(LIFTED, self._samples.next())]
             case ["remaining"]:
@@ -206,7 +210,7 @@ class LatexReader:
         if name in ("ref", "autoref", "cref", "Cref") and argument in self._numbers:
             return [node("Str", self._numbers[argument])]
         if name in ("color", "rowcolor", "cellcolor") and raw.count("{") == 1:
-            self._files.notice("coloured text is set in black")
+            self._files.notice(COLOUR_NOTICE)
             return []
         if name == "constant":
             raise self._files.error(f"{quoted(argument)} is no constant of the problem")
@@ -228,7 +232,8 @@ def _class_macros(language: str) -> str:
         for key, commands in _SECTIONS.items()
         for command in commands.split()
     )
-    return "".join([*sections, *(line for line in lines if not line.startswith("%"))])
+    subtask = rf"\def\judgeboxsubtask{{{phrases['subtask']}}}"
+    return "".join([*sections, subtask, *(line for line in lines if not line.startswith("%"))])
 
 
 def _environment(raw: str) -> str | None:
@@ -236,14 +241,32 @@ def _environment(raw: str) -> str | None:
     return found[1] if found else None
 
 
-def _has_label(item: list[Element]) -> bool:
-    return any(each["t"] == "Span" and each["c"][0][1] == ["item"] for each in walk(item[:1]))
+def _list(element: Element) -> list[Element]:
+    """What precedes the first item goes before it. Items with labels of their own are not numbered."""
+    is_ordered = element["t"] == "OrderedList"
+    items = element["c"][1] if is_ordered else element["c"]
+    before = items.pop(0) if items and _has_mark(items[0], "start") else []
+    if is_ordered and all(_has_mark(item, "item") for item in items):
+        element = node("BulletList", items)
+    return [*before, element] if items else before
+
+
+def _has_mark(item: list[Element], kind: str) -> bool:
+    return any(each["t"] == "Span" and each["c"][0][1] == [kind] for each in walk(item[:1]))
 
 
 def _share(width: str) -> float | None:
     """Of the line, as in 0.5\\textwidth."""
     found = _SHARE.fullmatch(width)
     return (float(found[1]) if found[1].strip(".") else 1) if found else None
+
+
+def _open_quotations(blocks: list[Element]) -> None:
+    """Pandoc, like LaTeX, starts 'YES' with a closing mark."""
+    leaves = (each for each in walk(blocks) if each["t"] in _LEAVES)
+    for before, leaf in pairwise(leaves):
+        if leaf["t"] == "Str" and before["t"] not in ("Str", "Code", "Math"):
+            leaf["c"] = re.sub(r"^(\(?)”", r"\1“", re.sub(r"^(\(?)’(?![0-9]0s)", r"\1‘", leaf["c"]))
 
 
 def _with_quotation_marks(element: Element) -> Sequence[Element] | None:

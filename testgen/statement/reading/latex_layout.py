@@ -9,11 +9,11 @@ _COMMANDS = {
         clearpage cleardoublepage samepage vfill hfil relax protect selectfont normalfont sffamily rmfamily
         upshape mdseries sf sloppy frenchspacing makeatletter makeatother maketitle FloatBarrier leavevmode
         nopagecolor unskip ignorespaces xspace strut allowbreak nobreak begingroup endgroup
-        bgroup egroup arraybackslash""",
+        bgroup egroup arraybackslash tightlist songti heiti kaishu fangsong""",
     1: """pagestyle thispagestyle usetikzlibrary lstset tikzset pgfplotsset captionsetup hypersetup
         hyphenation fontfamily fontencoding linespread enlargethispage needspace afterpage pagecolor vphantom
-        selectlanguage sisetup SetUnicodeOption""",
-    2: "setlength addtolength setcounter fontsize lstdefinestyle mdfdefinestyle",
+        selectlanguage sisetup SetUnicodeOption zihao""",
+    2: "setlength addtolength fontsize lstdefinestyle mdfdefinestyle",
     3: "definecolor",
 }
 _ENVIRONMENTS = f"{_SIZES} flushleft flushright samepage sloppypar centering"
@@ -38,5 +38,6 @@ SPACE = re.compile(
 SILENT = re.compile(
     rf"\\(?:(?:vspace|judgeboxlabel){_ARGUMENT}|(?:(?:no)?pagebreak|linebreak)(?:\[[0-4]\])?"
     rf"|(?:vskip|parindent|parskip|tabcolsep|columnsep|itemsep|fboxsep|baselineskip){_LENGTH}"
+    rf"|setcounter\{{(?!enum)\w+\}}{_ARGUMENT}"
     r"|hrule|hline|par|!)(?:\{\})?"
 )

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from testgen.statement.reading.files import StatementFiles, UnusableFileError, quoted
-from testgen.statement.reading.latex_options import with_plain_options
+from testgen.statement.reading.latex_options import lost_options, with_plain_options
 
 MAX_INPUT_DEPTH = 8
 UNPRINTED = ("solution", "editorial", "tutorial", "comment")
 _TOKEN = re.compile(
-    r"(?P<comment>%.*)"
+    r"(?P<percentage>(?<=[0-9])% *[^\W\d].*)|(?P<comment>%.*)"
+    r"|(?P<constant>(?<![]\w}^])\{\{[a-zA-Z_][\w.]+\}\})"
     r"|\\(?:verb\*?|lstinline(?:\[[^][\n]*\])?)(?P<fence>[^a-zA-Z\s{])(?P<verb>.{0,1000}?)(?P=fence)"
     r"|\\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted|alltt)\}"
     rf"|\\begin\s*\{{(?P<unprinted>{'|'.join(UNPRINTED)})\}}"
@@ -46,7 +47,10 @@ class LatexSource:
         self._files = files
         self.held: dict[str, Held] = {}
         self.picture_folders = [""]
-        self.text = with_plain_options(self._prepared(files.statement, 0))
+        source = self._prepared(files.statement, 0)
+        for option in lost_options(source):
+            files.notice(f"{quoted(option)} is left out: write it in each item or cell")
+        self.text = with_plain_options(source)
 
     def _prepared(self, path: Path, depth: int) -> str:
         source = self._files.source(path)
@@ -67,11 +71,7 @@ class LatexSource:
         source, end = token.string, token.end()
         if name := token["listing"]:
             body, end = self._body(source, end, name)
-            options = (
-                r"\A(?:\[[^][]*\])?(?:\{\w+\})?" if name in ("minted", "lstlisting", "Verbatim") else r"\A"
-            )
-            body = re.sub(options + r"(?:[ \t]*\n)?", "", body).rstrip(" \t").removesuffix("\n")
-            return self._hold("listing", body), end
+            return self._hold("listing", self._listing_text(name, body)), end
         if name := token["unprinted"]:
             body, after = self._body(source, end, name)
             # Where a definition only opens it, pandoc finds its end.
@@ -88,7 +88,11 @@ class LatexSource:
         return self._word(token, depth), end
 
     def _word(self, token: re.Match[str], depth: int) -> str:
-        if token["comment"]:
+        if token["percentage"]:
+            self._files.notice(f"{quoted(token[0])} is left out as a comment: a percent sign is written \\%")
+        if token["constant"]:
+            self._files.notice(f"{quoted(token[0])} is no constant of the problem")
+        if token["comment"] or token["percentage"]:
             return "%"
         if token["fence"]:
             return self._hold("code", token["verb"])
@@ -107,6 +111,14 @@ class LatexSource:
         if token["command"] in ("newcommand", "newenvironment"):  # The statement's own win over ours.
             return rf"\re{token['command']}"
         return token["dash"] or token["caption"] or token[0]
+
+    def _listing_text(self, name: str, body: str) -> str:
+        options = re.match(r"(?:\[[^][]*\])?(?:\{\w+\})?", body)
+        if options and name in ("minted", "lstlisting", "Verbatim"):
+            if caption := re.search(r"(?:caption|title)\s*=[^][]*", options[0]):
+                self._files.notice(f"{quoted(caption[0])} is left out: write it above the listing")
+            body = body[options.end() :]
+        return re.sub(r"\A[ \t]*\n", "", body).rstrip(" \t").removesuffix("\n")
 
     def _input(self, name: str, depth: int) -> str:
         if depth == MAX_INPUT_DEPTH:

@@ -32,6 +32,15 @@ from tests.testgen.statement.reading.small_statement import SAMPLES, causes, con
         (r"\begin{minipage}[t][1cm]{3cm}a\caption*{b}\end{minipage}", "a b"),
         (r"\footnote{\url{https://example.org/a%20b}}", "[^1] [^1]: <https://example.org/a%20b>"),
         ("\\documentclass{article}\\author{a}\\begin{document}b\\end{document}c", "a b"),
+        (r"\address{a}\signature{b}", "a b"),
+        (r"\begin{itemize}\itemsep0pt a{{{b}}} \item c\end{itemize}", "ab - c"),
+        (r"\newenvironment{own}{\begin{list}{}{}}{\end{list}}\begin{own}a\item b\end{own}", "a - b"),
+        (r"\begin{enumerate}[start=3] a \item b\end{enumerate}", "a 3. b"),
+        (r"\setcounter{page}{2}\begin{enumerate}\setcounter{enumi}{4}\item a\end{enumerate}", "5. a"),
+        (r"a\\ [1, n] \\[2mm] b", r"a\ \[1, n\]\ b"),
+        ("'a' (''b'') \"c\" it's the '90s", '‘a’ (“b”) "c" it’s the ’90s'),
+        (r"\newcommand{\x}[1]{{ab}}\x{} $\frac{{ab}}{c}$", r"ab $\frac{{ab}}{c}$"),
+        (r"\DJ{}\uhorn{}\h{a}", "Đưả"),
     ],
 )
 def test_latex_is_read_without_a_notice(tmp_path, source, expected):
@@ -64,6 +73,15 @@ def test_comments_and_editorials_are_not_printed(tmp_path, source):
         (r"\includegraphics{plot}", "`[plot]`", "is not PNG"),
         (r"\textcolor{red}{a}", "a", "black"),
         (r"see \ref{nowhere}", r"see `[\ref]`", "nowhere"),
+        ("{{max_m}}", "max_m", "`{{max_m}}` is no constant"),
+        ("30% of the tests", "30", "`% of the tests` is left out"),
+        (r"\begin{lemma}[Name] a\end{lemma}", r"\[Name\] a", "lemma"),
+        (r"\begin{enumerate}[label=Step \arabic*.]\item a\end{enumerate}", "1. a", "Step"),
+        (r"\begin{enumerate}\item\setcounter{enumi}{4}\end{enumerate}", r"1. `[\setcounter]`", "enumi"),
+        (r"\begin{tabular}{l@{:}l}1&2\end{tabular}", "| | | |:----|:----| | 1 | 2 |", "@{:}"),
+        ("\\begin{lstlisting}[caption=Grader]\na\n\\end{lstlisting}", "a", "Grader"),
+        (r"$\textcolor{red}{a}$", "${a}$", "black"),
+        (r"$\begin{array}{c|c}\end{array}$", r"$\begin{array}{c|c}\end{array}$", "without the lines"),
     ],
 )
 def test_what_cannot_be_set_is_named(tmp_path, source, expected, named):
@@ -137,7 +155,7 @@ def test_a_table_keeps_its_spans(tmp_path):
 def test_olymp_sty_in_russian(tmp_path):
     source = r"""\begin{problem}{Сумма}{input.txt}
         {output.txt}{1 секунда}{64 мегабайта}
-        Текст \InputFile а \Examples \begin{example}
+        Текст \SubtaskWithCost{1}{20} \InputFile а \Examples \begin{example}
 \exmp{1  a\_b
 	\#
 }{%
@@ -149,14 +167,20 @@ def test_olymp_sty_in_russian(tmp_path):
     document = read_document(read_problem(package), "ru", "cp1251")
     assert (document.title, document.notices) == ("Сумма", ())
     assert [text for _, text in contents(document, "CodeBlock")] == ["1  a_b\n#", "3", "in2", "ans2"]
-    assert [text_of(each) for each in contents(document, "Header")] == ["Входные данные", "Примечание"]
+    headings = [text_of(each) for each in contents(document, "Header")]
+    assert headings == ["Подзадача 1 (20)", "Входные данные", "Примечание"]
     assert text_of(document.blocks[-1]) == "б"
 
 
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [
-        (r"{\bf x}+y", r"{\mathbf{ x}}+y"),
+        (r"{\bf x+y}+\mathbf{z}", r"{\mathbf{ x+y}}+\textbf{z}"),
+        (r"{a+1\over b}+c", r"{\frac{a+1}{ b}}+c"),
+        (r"2\left(a\over b\right)\leftarrow", r"2\left(\frac{a}{ b}\right)\leftarrow"),
+        (r"a\not|b\not{=}c", r"a\nmid b\not= c"),
+        (r"\sum_{i}\limits^n \R", r"\sum_{i}^n \mathbb{R}"),
+        (r"\text{a\^{}b}", r"\text{a\textasciicircum b}"),
         (r"\num{100000} \num{2e9}", r"100\,000 2\times10^{9}"),
         (r"5% \hdots \tag{1}", r"5\% \ldots \qquad\text{(1)}"),
         (r'"a" \text{"}', r'\text{"}a\text{"} \text{"}'),
