@@ -13,7 +13,7 @@ from judge.base.errors import InputError
 from judge.base.text import one_line, printable
 from testgen.statement.document import Element
 from testgen.statement.pandoc import PandocError, as_pandoc_json, run_pandoc
-from testgen.statement.reading.elements import code, rewrite, walk
+from testgen.statement.reading.elements import TYPEWRITER, code, rewrite, walk
 
 MathNode = dict[str, Any]
 
@@ -26,6 +26,7 @@ _ATTRIBUTES = {
     *("mathvariant", "display", "displaystyle", "accent", "stretchy", "form", "minsize", "maxsize"),
     *("width", "linethickness", "notation", "columnalign"),
 }
+_BARS = {"∣": "|", "∥": "‖"}
 _APPLICATION = "\N{FUNCTION APPLICATION}"
 
 
@@ -73,7 +74,10 @@ def _converted(sources: Sequence[tuple[str, str]]) -> list[MathNode | None]:
     blocks = [{"t": "Para", "c": [{"t": "Math", "c": [{"t": kind}, tex]}]} for kind, tex in sources]
     page = run_pandoc(as_pandoc_json(blocks), "--from=json", "--to=html", "--mathml", "--wrap=none").output
     found = [each.find("{*}math") for each in ElementTree.fromstring(b"<page>%b</page>" % page)]
-    return [None if math is None or _is_too_deep(math) else _node(math) for math in found]
+    return [
+        None if math is None or _is_too_deep(math) else _node(math, has_array=r"\begin{array}" in tex)
+        for math, (_, tex) in zip(found, sources, strict=True)
+    ]
 
 
 def _is_too_deep(math: ElementTree.Element) -> bool:
@@ -83,20 +87,34 @@ def _is_too_deep(math: ElementTree.Element) -> bool:
     return bool(level)
 
 
-def _node(element: ElementTree.Element) -> MathNode:
+def _is_aligned(rows: Sequence[MathNode]) -> bool:
+    """Pandoc writes `aligned` just as an array{rl}, whose columns must stay apart."""
+    return any(
+        [cell["attributes"].get("columnalign") for cell in row["children"][:2]] == ["right", "left"]
+        for row in rows
+    )
+
+
+def _node(element: ElementTree.Element, *, has_array: bool) -> MathNode:
     tag = element.tag.rpartition("}")[2]
     if tag == "semantics":  # The formula, and then its source.
-        return _node(element[0])
+        return _node(element[0], has_array=has_array)
     text = element.text or ""
     attributes = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
-    children = [_node(child) for child in element]
+    children = [_node(child, has_array=has_array) for child in element]
     style = attributes.get("mathvariant")
     if style == "monospace" or (tag == "mtext" and style in _STYLES):
         text = _ALPHABETS.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
     if tag == "mtext":
         text = text.strip(" ")  # Pandoc adds a space element for the blanks at each end.
-    if text in ("|", "∥") and attributes.get("stretchy") == "false":
-        tag, text = "mi", text.replace("∥", "‖")  # Pandoc cannot tell which bar opens, and which closes.
+    if tag == "mtext" and style == "monospace":
+        text = text.translate(TYPEWRITER)
+    if "stretchy" in attributes:
+        text = _BARS.get(text, text)  # Pandoc writes the relations, which do not grow.
+    if text in _BARS.values() and attributes.get("stretchy") == "false":
+        tag = "mi"  # Pandoc cannot tell which bar opens, and which closes.
+    if tag == "mtable" and not has_array and _is_aligned(children):
+        attributes["class"] = "aligned"
     if tag in ("mover", "munder") and children[1]["text"] in ("¯", "_"):
         attributes["class"] = "line"
     if tag == "mrow" and [child["text"] for child in children[1:]] == [_APPLICATION]:

@@ -28,9 +28,16 @@
 // The box keeps short code on one line, and its blanks from stretching.
 #let code(text) = if text.len() < 30 { box(raw(text)) } else { wrappable(text, raw) }
 
+#let is-tall(node) = {
+  let is-stacked = node.tag in ("mtable", "munderover") or "displaystyle" in node.attributes
+  is-stacked or node.tag in ("munder", "mover") and node.children.last().tag != "mo" or node.children.any(is-tall)
+}
+
 #let equation(tree) = {
-  if tree.attributes.display == "inline" { return math.equation(formula(tree)) }
-  block(width: 100%, shrunk-to-fit(math.equation(block: true, formula(tree))))
+  // Typst would let it reach into the lines above and below.
+  set text(top-edge: "bounds", bottom-edge: "bounds") if is-tall(tree)
+  if tree.attributes.display == "inline" { math.equation(formula(tree)) }
+  else { block(width: 100%, shrunk-to-fit(math.equation(block: true, formula(tree)))) }
 }
 
 #let has-class(node, name) = node.t == "Div" and name in node.c.first().at(1)

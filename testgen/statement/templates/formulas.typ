@@ -27,17 +27,18 @@
   if "minsize" in attributes {
     return math.stretch(character(text), size: float(attributes.minsize.trim("%")) / 100 * 1em)
   }
+  if text == ":=" { return [#sym.colon.eq] }
   if text == "*" { return [#sym.ast.op] }
   if style == "normal" or tag == "mo" { math.upright(character(text)) } else { character(text) }
 }
 
 // Each cell is its side and its content.
-#let matrix(rows) = {
+#let matrix(rows, is-aligned) = {
   let placed((side, body)) = {
     if side == "left" { column-start + body } else if side == "right" { body + column-start } else { body }
   }
-  let is-equations = rows.len() > 0 and rows.first().map(array.first) == ("right", "left")
-  let cells(row) = if is-equations { (math.display(row.map(array.last).join(column-start)),) } else { row.map(placed) }
+  let equation(halves) = math.display(halves.at(0) + column-start + halves.at(1, default: []))
+  let cells(row) = if is-aligned { row.map(array.last).chunks(2).map(equation) } else { row.map(placed) }
   math.mat(delim: none, column-gap: 1em, row-gap: 0.4em, ..rows.map(cells))
 }
 
@@ -54,7 +55,7 @@
       for cell in row.children { cells.push((cell.attributes.at("columnalign", default: none), formula(cell))) }
       rows.push(cells)
     }
-    return matrix(rows)
+    return matrix(rows, "class" in attributes)
   }
   if children.len() == 3 and children.first().text == "(" and "linethickness" in children.at(1).attributes {
     return math.binom(..children.at(1).children.map(formula))
@@ -63,15 +64,20 @@
   let parts = ()
   for child in children {
     let is-middle = is-fence(child) and child.attributes.at("form", default: none) == "infix"
-    parts.push(if is-middle { math.mid(formula(child)) } else { formula(child) })
+    // Within a line, Typst would set the cells of a matrix as small as an index.
+    let is-matrix = child.tag == "mtable" and children.any(is-fence)
+    let part = formula(child)
+    parts.push(if is-middle { math.mid(part) } else if is-matrix { math.display(part) } else { part })
   }
   let all = parts.sum(default: [])
   let (first, second, third) = (..parts, [], [], []).slice(0, 3)
   let mark = if children.len() == 2 and children.last().tag == "mo" { children.last().text } else { "" }
-  let is-accent = mark.codepoints().len() == 1 and "accent" in children.last().attributes
+  let is-accent = mark.codepoints().len() == 1 and children.last().attributes.at("accent", default: "") == "true"
   // Pandoc does not know that these have their limits below in a displayed formula.
   let base = if children.len() > 0 and children.first().text in "⨁⨂⨀⨄⨆".clusters() { first }
     else { math.scripts(first) }
+  let is-arrow = children.len() > 0 and children.first().text in accents
+  let limits = math.limits(if is-arrow { math.stretch(first) } else { first })
 
   if tag == "msub" { math.attach(base, b: second) }
   else if tag == "msup" and mark.match(regex("^[′″‴⁗]$")) != none {
@@ -82,9 +88,9 @@
   else if tag == "mover" and mark in marks-over { marks-over.at(mark)(first) }
   else if tag == "munder" and mark in marks-under { marks-under.at(mark)(first) }
   else if tag == "mover" and is-accent { math.accent(first, accents.at(mark, default: mark)) }
-  else if tag == "mover" { math.attach(math.limits(first), t: second) }
-  else if tag == "munder" { math.attach(math.limits(first), b: second) }
-  else if tag == "munderover" { math.attach(math.limits(first), b: second, t: third) }
+  else if tag == "mover" { math.attach(limits, t: second) }
+  else if tag == "munder" { math.attach(limits, b: second) }
+  else if tag == "munderover" { math.attach(limits, b: second, t: third) }
   else if tag == "mfrac" and "linethickness" in attributes { math.vec(delim: none, first, second) }
   else if tag == "mfrac" { math.frac(first, second) }
   else if tag == "msqrt" { math.sqrt(all) }

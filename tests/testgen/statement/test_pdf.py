@@ -31,6 +31,8 @@ $\hat x \vec a \bar a \underline{a} \overline{ab} \overbrace{a}^b \underbrace{a}
 $\big( \left( a \middle| b \right) \left\{ a \right. \|a\| \sqrt{x} \sqrt[3]{x} \binom nk$
 $\mathbf{x} \mathtt{a1} \mathbb R \textbf{a} \textit{b} \textsf{c} \texttt{d} a\!b$
 $\boxed{x} \cancel{x} {} \phantom{a} {a \brace b} \dfrac ab 1{,}000$
+$\xrightarrow{ab} \left|\frac ab\right| a:=b \begin{pmatrix}a\\b\end{pmatrix} \left(a\over b\right)$
+$$\begin{aligned}a&=b&c&=d\\e\end{aligned}$$
 $$\sum_{\substack{a\\b}}^n \lim_x \bigoplus_a \log_2 n \bmod 3 \begin{cases}a & \text{if } x\end{cases}$$
 $$\begin{aligned}a&=b\\c&=d\end{aligned} \begin{pmatrix}a&b\\c\end{pmatrix} \begin{array}{lr}\end{array}$$
 """
@@ -112,6 +114,12 @@ def test_every_kind_of_formula_and_block_is_set(tmp_path):
     assert not [notice for notice in booklet.notices if "formula" in notice]
     text = unicodedata.normalize("NFKC", squeezed(text_of(pages_of(as_pdf(booklet, PageStyle())))))
     assert all(part in text for part in ("log2nmod3", "ifx", "1,000", "3.c", "1g")) and "\\" not in text
+
+
+def test_a_tall_formula_does_not_reach_into_the_next_line(tmp_path):
+    pieces = drawn(printed(package(tmp_path, r"one $\begin{pmatrix}1\\2\\3\\4\end{pmatrix}$" + "  \ntwo")))
+    one, two = (next(y for text, _, _, y, _ in pieces if word in text) for word in ("one", "two"))
+    assert one - two > 30
 
 
 def test_latex_s_figures_lists_and_spans(tmp_path):

@@ -84,6 +84,14 @@ def test_a_formula_keeps_its_punctuation(tmp_path, show):
     assert page.locator(".unbroken").all_text_contents() == ["(n),", "m."]
 
 
+def test_the_halves_of_equations_touch_and_an_array_s_columns_do_not(tmp_path, show):
+    text = r"$\begin{aligned}a&=b\end{aligned}$ $\begin{array}{rl}1&2\end{array}$ $\texttt{'a' --b}$"
+    page = show(booklet_of(package(tmp_path, text)))
+    room = page.eval_on_selector_all("mtd", "all => all.map(each => getComputedStyle(each).paddingRight)")
+    assert room[0] == "0px" != room[2]
+    assert page.locator("math").last.text_content() == "'a' --b"
+
+
 def test_a_line_s_end_is_no_blank_in_chinese_latex(tmp_path, show):
     root = package(tmp_path, files={"statement/problem.zh.tex": "\\problemname{A}\n中\n文\n"})
     assert show(booklet_of(root, language="zh")).text_content("p") == "中文"
