@@ -37,7 +37,8 @@ def _read(problem: Problem, language: str, files: StatementFiles) -> ParsedState
     title = problem.materials.titles.get(language, problem.title)
     samples, pictures = SampleQueue(problem, files), Pictures(files)
     if files.statement.suffix == ".md":
-        blocks, folders = read_markdown(files, samples, title), [""]
+        is_dmoj = problem.format in ("dmoj", "vnoj")
+        blocks, folders = read_markdown(files, samples, title, is_dmoj=is_dmoj), [""]
     else:
         latex = LatexReader(files, samples, language)
         blocks, folders = latex.read(), latex.picture_folders

@@ -25,7 +25,7 @@ _TEXT_TAGS = (
 )
 _ACTIVE_TAGS = "script|style|iframe|object|embed|svg|video|audio|canvas|form|link|meta|base|template"
 # An attribute needs a value, since `a<b and c>d` is no tag.
-_ATTRIBUTES = r"""(?:\s++(?:[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|nowrap|open))*+"""
+_ATTRIBUTES = r"""(?:\s++(?:[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|nowrap|open|hidden))*+"""
 _MARKUP = re.compile(
     rf"(?is)(?P<comment><!--.*?(?:-->|\Z))|<(?P<end>/?)(?P<active>{_ACTIVE_TAGS})(?:\s[^<>]*)?>"
     rf"|</?(?P<tag>{_TEXT_TAGS}){_ATTRIBUTES}\s*/?>|<"
@@ -35,8 +35,11 @@ _HELD = "judgebox-held"
 
 
 def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element]:
-    if not any(each["t"] in ("RawInline", "RawBlock") for each in walk(blocks)):
+    raw = [each["c"][1] for each in walk(blocks) if each["t"] in ("RawInline", "RawBlock")]
+    if not raw:
         return blocks
+    # In `the line <a> <b>`, these are no tags.
+    unclosed = {*"abiqsu"} - {*re.findall(r"</(\w+)", "".join(raw).lower())}
     held: dict[str, Element] = {}
     notes: dict[str, Element] = {}
     ending: list[Element] = []
@@ -55,6 +58,8 @@ def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element
             return mark if name in _EMPTY_TAGS or found[0].endswith("/>") else f"{mark}<script>"
         if (found["tag"] or "").lower() == "center":
             return "</div>" if found[0].startswith("</") else '<div class="center">'
+        if found[0].strip("<>").lower() in unclosed:
+            return f"&lt;{found[0][1:]}"
         return found[0] if found["tag"] else "&lt;"
 
     def hold(element: Element) -> str:
@@ -71,7 +76,7 @@ def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element
             notes[key := f"{_HELD}-note-{len(notes)}"] = note = node("Note", [])
             ending.append(node("Div", [[key, [], []], content]))
             return [node("RawInline", ["html", hold(note)])]
-        if kind in ("Math", "Code") or (kind == "Str" and "$" in content):
+        if kind in ("Math", "Code", "Image") or (kind == "Str" and "$" in content):
             return [node("RawInline", ["html", hold(element)])]
         if kind == "CodeBlock":
             return [node("Para", [node("RawInline", ["html", hold(node(LIFTED, [element]))])])]

@@ -31,6 +31,11 @@ from tests.testgen.statement.reading.small_statement import (
         ('<p>$n$ <img src="a.png" width="40"></p>', '$n$ ![](1.png){width="30.0pt"}'),
         ("a[^x]\n\n[^x]: <i>b</i> $c$", "a[^1] [^1]: *b* $c$"),
         ("$$\na\n- b\n$$", "$$ a - b $$"),
+        ("> $$\n> a\n> - b\n> $$", "> $$ a - b $$"),
+        ("$`a`$\n\n```math\nb\n```", "$a$ $$b$$"),
+        ("the line <a> <b> <span hidden>HIDDEN</span>", r"the line \<a\> \<b\>"),
+        ("**注意：**甲**“$n$”**丙 `**丁。**`", "**注意：**甲**“$n$”**丙 `**丁。**`"),
+        ("[a][B]\n\n[b]: https://example.org\n[//]: # (HIDDEN)", "[a](https://example.org)"),
     ],
 )
 def test_markdown_is_read_without_a_notice(tmp_path, source, expected):
@@ -38,10 +43,31 @@ def test_markdown_is_read_without_a_notice(tmp_path, source, expected):
     assert (shown(document), document.notices) == (expected, ())
 
 
-@pytest.mark.parametrize("named", ["{{max_m}}", r"$ n \le 5 $"])
+@pytest.mark.parametrize("named", ["{{max_m}}", r"$ n \le 5 $", r"\le 5", "$$", "**a:**"])
 def test_slips_are_noticed(tmp_path, named):
-    [cause] = causes(read(tmp_path, "md", f"Here {named}."))
+    [cause] = causes(read(tmp_path, "md", f"Here {named}b."))
     assert named in cause
+
+
+@pytest.mark.parametrize(
+    ("source", "label"),
+    [
+        ("`[^x]`\n\n[^x]: not used", "[^x]"),
+        ("a[^x]\n\n[^x]: one\n\n[^x]: a second", "[^x]"),
+        ("[提示]: 排序", "[提示]"),
+    ],
+)
+def test_a_definition_that_is_not_printed_is_noticed(tmp_path, source, label):
+    assert causes(read(tmp_path, "md", source)) == [
+        f"what follows `{label}:` is left out: nothing refers to it"
+    ]
+
+
+def test_dmoj_has_its_formulas_between_tildes(tmp_path):
+    files = {"init.yml": "test_cases: [{in: 1.in, out: 1.out, points: 1}]\n", "1.in": "1\n", "1.out": "2\n"}
+    files["statement.vi.md"] = r"Có ~30\%~ số test, ~a_i \le b_i~, `~x~`, ~~y~~, $1~2~3$"
+    document = read_document(read_problem(write_tree(tmp_path, files)))
+    assert shown(document) == r"Có $30\%$ số test, $a_i \le b_i$, `~x~`, ~~y~~, $1~2~3$"
 
 
 @pytest.mark.parametrize(
