@@ -101,7 +101,7 @@ def with_html_read(blocks: list[Element], files: StatementFiles) -> list[Element
 
     whole = as_pandoc_json([*rewrite(blocks, outward), *ending])
     page = run_pandoc(
-        whole, "--from=json", "--to=html", "--wrap=none", cpu_seconds=MAX_PARSING_SECONDS
+        whole, "--from=json", "--to=html", "--wrap=preserve", cpu_seconds=MAX_PARSING_SECONDS
     ).output
     if page.count(b"<script>") > page.count(b"</script>"):
         raise files.error("an HTML element such as `script` or `svg` does not end")

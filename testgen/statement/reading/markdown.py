@@ -19,7 +19,7 @@ _SAMPLE_MARK = re.compile(r"(\{\{(?:nextsample|remainingsamples)\}\})")
 # Code, escapes and formulas, which are matched only to be passed over.
 _LITERAL = r"(?s)(?<!`)(`++).*?(?:\1|\Z)|\\.|\$\$.*?\$\$|\$[^$\n]+\$"
 _TILDES = re.compile(rf"{_LITERAL}|~~+|~(?P<formula>[^~`\n]+)~")
-_BOLD = re.compile(rf"{_LITERAL}|\*\*(?P<bold>[^*\s][^*\n]*+)(?<!\s)\*\*")
+_BOLD = re.compile(rf"{_LITERAL}|\*{{3,}}|\*\*(?P<bold>[^*\s][^*\n]*+)(?<!\s)\*\*")
 _WIDE_EDGE = re.compile("^[（《“「【]|[。，：；！？）》”」】]$")
 # Markup that CommonMark does not take as such, with the advice for it.
 _SLIPS = {

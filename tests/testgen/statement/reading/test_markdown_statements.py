@@ -33,6 +33,7 @@ from tests.testgen.statement.reading.small_statement import (
         ("$$\na\n- b\n$$", "$$ a - b $$"),
         ("> $$\n> a\n> - b\n> $$", "> $$ a - b $$"),
         ("$`a`$\n\n```math\nb\n```", "$a$ $$b$$"),
+        ("甲***乙。*** 丙", "甲***乙。*** 丙"),
         ("the line <a> <b> <span hidden>HIDDEN</span>", r"the line \<a\> \<b\>"),
         ("**注意：**甲**“$n$”**丙 `**丁。**`", "**注意：**甲**“$n$”**丙 `**丁。**`"),
         ("[a][B]\n\n[b]: https://example.org\n[//]: # (HIDDEN)", "[a](https://example.org)"),
