@@ -74,4 +74,4 @@ def _program() -> Path:
     package = find_spec("pypandoc")
     if package and package.origin and (path := Path(package.origin).with_name("files") / "pandoc").is_file():
         return path
-    raise InputError("pypandoc_binary is not installed: pip install 'judgebox[pdf]'")
+    raise InputError("statements need pypandoc_binary: install judgebox with its extra `pdf`")
