@@ -27,6 +27,8 @@ _ATTRIBUTES = {
     *("width", "linethickness", "notation", "columnalign"),
 }
 _BARS = {"∣": "|", "∥": "‖"}
+# Browsers set a combining accent to the left of its letter.
+_SPACING_ACCENTS = {"\u0302": "\u02c6", "\u0303": "\u02dc", "\u0307": "\u02d9", "\u0308": "\u00a8"}
 _APPLICATION = "\N{FUNCTION APPLICATION}"
 
 
@@ -57,6 +59,8 @@ def as_xml(node: MathNode) -> str:
         element = ElementTree.Element(node["tag"], node["attributes"])
         element.text = node["text"]
         element.extend(map(built, node["children"]))
+        if node["tag"] == "mover" and element[0].tag == "mi" and element[1].text in _SPACING_ACCENTS:
+            element[1].text = _SPACING_ACCENTS[element[1].text]
         return element
 
     return ElementTree.tostring(built(node), "unicode", short_empty_elements=False)

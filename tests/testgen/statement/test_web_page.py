@@ -92,13 +92,19 @@ def test_the_halves_of_equations_touch_and_an_array_s_columns_do_not(tmp_path, s
     assert page.locator("math").last.text_content() == "'a' --b"
 
 
+def test_an_accent_has_a_width_of_its_own(tmp_path, show):
+    page = show(booklet_of(package(tmp_path, r"$\hat x \tilde a \widehat{ab}$")))
+    assert page.locator("mover > mo").all_text_contents() == ["\u02c6", "\u02dc", "\u0302"]
+
+
 def test_a_line_s_end_is_no_blank_in_chinese_latex(tmp_path, show):
     root = package(tmp_path, files={"statement/problem.zh.tex": "\\problemname{A}\n中\n文\n"})
     assert show(booklet_of(root, language="zh")).text_content("p") == "中文"
 
 
-def test_a_line_s_end_is_no_blank_in_chinese(tmp_path, show):
-    text = "直\n角，\n$x$ 和\n**粗。** 体\nword\nword 한\n글"
+@pytest.mark.parametrize("middle", ["粗。 体", "**粗。** 体", "<i>粗。</i>体"])
+def test_a_line_s_end_is_no_blank_in_chinese(tmp_path, show, middle):
+    text = f"直\n角，\n$x$ 和\n{middle}\nword\nword 한\n글"
     assert (
         show(booklet_of(package(tmp_path, text, language="zh"))).text_content("p")
         == "直角，x 和粗。体 word word 한 글"
