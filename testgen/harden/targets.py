@@ -27,7 +27,7 @@ class TargetRole(StrEnum):
 
 
 @dataclass(frozen=True)
-class Subtask:
+class SubtaskScope:
     covers: Callable[[str], bool]
     """Whether a test or a group of that name lies in it."""
     model_case: Case
@@ -44,7 +44,7 @@ class Target:
     """By ordinary runs."""
     diff: str | None = None
     """Of a mutant."""
-    subtask: Subtask | None = None
+    subtask: SubtaskScope | None = None
 
     def may_be_caught_by(self, test: Placed) -> bool:
         return not self.subtask or any(map(self.subtask.covers, (test.name, test.group, *test.copies)))
@@ -70,7 +70,7 @@ class _Entrant:
     name: str
     role: TargetRole
     program: Program
-    subtask: Subtask | None = None
+    subtask: SubtaskScope | None = None
 
 
 def check_reference(programs: SetterPrograms, jobs: int) -> None:
@@ -87,7 +87,7 @@ def check_reference(programs: SetterPrograms, jobs: int) -> None:
 def triage(
     programs: SetterPrograms,
     given: Mapping[str, Program],
-    group: Subtask | None,
+    group: SubtaskScope | None,
     jobs: int,
     progress: Progress,
 ) -> Triage:
@@ -132,7 +132,7 @@ def triage(
     return result
 
 
-def subtask_named(problem: Problem, name: str) -> Subtask:
+def subtask_named(problem: Problem, name: str) -> SubtaskScope:
     subtasks = {}
     for group in problem.secret.groups():
         names = {each.name for each in group.groups()} | {case.name for case in group.cases()}
@@ -143,11 +143,11 @@ def subtask_named(problem: Problem, name: str) -> Subtask:
     raise InputError(f"--group {name}: the groups whose tests count are {known}")
 
 
-def _subtask(problem: Problem, covers: Callable[[str], bool]) -> Subtask | None:
+def _subtask(problem: Problem, covers: Callable[[str], bool]) -> SubtaskScope | None:
     """None if it has no secret test that counts."""
     samples = {case.name for case in problem.samples}
     cases = [case for case in tests_that_count(problem) if covers(case.name) and case.name not in samples]
-    return Subtask(covers, cases[-1]) if cases else None
+    return SubtaskScope(covers, cases[-1]) if cases else None
 
 
 def _wrong_examples(problem: Problem) -> Iterator[_Entrant]:

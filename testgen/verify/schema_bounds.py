@@ -11,7 +11,7 @@ from referencing.exceptions import Unresolvable
 
 from judge.base.blob import Blob
 from testgen.input_schema import InputSchema
-from testgen.verify.schema_reach import EXEMPT, Place, SchemaReach, Sightings, hashable
+from testgen.verify.schema_reach import EXEMPT, SchemaPlace, SchemaReach, Sightings, hashable
 
 _BOUNDS: dict[str, tuple[type, int]] = {
     "minimum": (float, -1),
@@ -39,13 +39,13 @@ def unreached_in_schema(schema: InputSchema, valid_inputs: Iterable[Blob]) -> li
             reach.add(json.loads(content.read()))
     except (RecursionError, Unresolvable):  # in a branch that validation had no need to try
         return []
-    parts: dict[Place, _Peers] = defaultdict(list)
+    parts: dict[SchemaPlace, _Peers] = defaultdict(list)
     for (place, _), seen in reach.sightings.items():
         parts[place].append(seen.part)
     lines = []
     for (place, _), seen in sorted(reach.sightings.items(), key=lambda entry: entry[0][0].path):
         depths = range(len(place.branches) + 1)
-        peers = [peer for depth in depths for peer in parts[Place(place.path, place.branches[:depth])]]
+        peers = [peer for depth in depths for peer in parts[SchemaPlace(place.path, place.branches[:depth])]]
         marks = [peer.get(EXEMPT) for peer in peers]
         if not any(mark is True for mark in marks):
             exempt = [keyword for mark in marks if isinstance(mark, list) for keyword in mark]
@@ -53,7 +53,7 @@ def unreached_in_schema(schema: InputSchema, valid_inputs: Iterable[Blob]) -> li
     return list(dict.fromkeys(lines))
 
 
-def _name(place: Place) -> str:
+def _name(place: SchemaPlace) -> str:
     branches = ", ".join(name for name, _ in place.branches)
     return (place.path.removeprefix(".").strip() or "the input") + (f" ({branches})" if branches else "")
 

@@ -15,20 +15,20 @@ EXEMPT = "x-exempt"
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
 
-class Place(NamedTuple):
+class SchemaPlace(NamedTuple):
     path: str = ""
     """In the input, such as `.words[].weight`."""
     branches: tuple[tuple[str, int], ...] = ()
     """The alternatives and conditions of the schema that lead here, each with its name and identity."""
 
-    def below(self, step: str) -> "Place":
-        return Place(self.path + step, self.branches)
+    def below(self, step: str) -> "SchemaPlace":
+        return SchemaPlace(self.path + step, self.branches)
 
-    def within(self, name: str, branch: object) -> "Place":
-        return Place(self.path, (*self.branches, (name, id(branch))))
+    def within(self, name: str, branch: object) -> "SchemaPlace":
+        return SchemaPlace(self.path, (*self.branches, (name, id(branch))))
 
 
-_Children = Iterator[tuple[Any, list[Any], Place]]
+_Children = Iterator[tuple[Any, list[Any], SchemaPlace]]
 """Parts of the schema, each with the values that it applies to, and their place."""
 
 
@@ -67,17 +67,17 @@ class SchemaReach:
     def __init__(self, schema: InputSchema) -> None:
         self._validator: Any = schema.validator
         self._dialect = specification_with(self._validator.META_SCHEMA["$schema"])
-        self.sightings: dict[tuple[Place, int], Sightings] = {}
+        self.sightings: dict[tuple[SchemaPlace, int], Sightings] = {}
         """By the place, and the identity of the part."""
 
     def add(self, value: Any) -> None:
         """Raises RecursionError or Unresolvable for a `$ref` that cannot be followed."""
         root = self._validator.schema
         resolver = Registry().resolver_with_root(self._dialect.create_resource(root))
-        self._visit(root, [value], Place(), resolver, {id(root): Place()})
+        self._visit(root, [value], SchemaPlace(), resolver, {id(root): SchemaPlace()})
 
     def _visit(
-        self, part: Any, values: list[Any], place: Place, resolver: Any, entered: dict[int, Place]
+        self, part: Any, values: list[Any], place: SchemaPlace, resolver: Any, entered: dict[int, SchemaPlace]
     ) -> None:
         """All the `values` fit the part. `entered` has the places of the `$ref`s that led here."""
         if not isinstance(part, dict):
@@ -113,7 +113,9 @@ class SchemaReach:
             else resolver
         )
 
-    def _branches(self, part: dict[str, Any], values: list[Any], place: Place, resolver: Any) -> _Children:
+    def _branches(
+        self, part: dict[str, Any], values: list[Any], place: SchemaPlace, resolver: Any
+    ) -> _Children:
         def fits(value: Any, branch: Any) -> bool:
             return not any(
                 self._validator.descend(value, branch, resolver=self._resolver_in(branch, resolver))
@@ -134,7 +136,7 @@ class SchemaReach:
                 yield branch, fitting, place.within(f"with {name}", branch)
 
 
-def _items(part: dict[str, Any], lists: list[list[Any]], place: Place) -> _Children:
+def _items(part: dict[str, Any], lists: list[list[Any]], place: SchemaPlace) -> _Children:
     first, rest = part.get("prefixItems", ()), part.get("items")
     if isinstance(rest, list):  # as it was written before the draft of 2020
         first, rest = rest, part.get("additionalItems")
@@ -144,7 +146,7 @@ def _items(part: dict[str, Any], lists: list[list[Any]], place: Place) -> _Child
         yield rest, [item for each in lists for item in each[len(first) :]], place.below("[]")
 
 
-def _properties(part: dict[str, Any], objects: list[dict[str, Any]], place: Place) -> _Children:
+def _properties(part: dict[str, Any], objects: list[dict[str, Any]], place: SchemaPlace) -> _Children:
     named, patterns = part.get("properties", {}), part.get("patternProperties", {})
     for name, child in named.items() if objects else ():
         step = f".{name}" if re.fullmatch(r"[\w-]+", name) else f"[{json.dumps(name, ensure_ascii=False)}]"
