@@ -7,7 +7,7 @@ from dataclasses import replace
 from judge.base.blob import EMPTY, Blob
 from judge.languages import Executable
 from judge.model import Case, FileIo, Interactive, Problem, Rules
-from judge.sandbox import RunResult, Sandbox
+from judge.sandbox import Command, RunResult, Sandbox
 
 _MAX_SPELLINGS = 8
 
@@ -23,18 +23,20 @@ def run_solution(problem: Problem, case: Case, executable: Executable, sandbox: 
 
 def run_on_input(problem: Problem, case: Case, executable: Executable, sandbox: Sandbox) -> RunResult:
     """The run as the sandbox saw it."""
+    return sandbox.run(command_on_input(problem, case, executable))
+
+
+def command_on_input(problem: Problem, case: Case, executable: Executable) -> Command:
     file_io, files = problem.file_io, working_files(case, executable)
     if file_io is None:
-        return sandbox.run(executable.command(case.limits, args=case.args, stdin=case.input, files=files))
+        return executable.command(case.limits, args=case.args, stdin=case.input, files=files)
     files |= dict.fromkeys(file_io.inputs[:1], case.input)
     names = file_io.inputs if problem.rules is Rules.STRICT else _input_names(file_io, executable)
     spellings = (name for name in names if name not in files and "/" not in name)
     aliases = {name: file_io.inputs[0] for name in spellings if name != file_io.output}
     stdin = case.input if file_io.optional or not file_io.inputs else EMPTY
-    return sandbox.run(
-        executable.command(
-            case.limits, args=case.args, stdin=stdin, files=files, aliases=aliases, collect=True
-        )
+    return executable.command(
+        case.limits, args=case.args, stdin=stdin, files=files, aliases=aliases, collect=True
     )
 
 

@@ -22,7 +22,7 @@ from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult
 from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
 
-_REQUEST = struct.Struct("=12q")
+_REQUEST = struct.Struct("=13q")
 _RESULT = struct.Struct("=x10q")
 _FRESH_FOLDER, _RUN, _KILL = 1, 2, 3
 _LIMITS = (None, Limit.CPU, Limit.WALL, Limit.MEMORY, Limit.OUTPUT, Limit.FILES, Limit.FILES, Limit.TASKS)
@@ -92,6 +92,7 @@ class Launcher:
             MAX_TASKS,
             command.stdout is None,
             command.profile is Profile.TOOL,
+            command.stderr is not None,
         )
         strings = os.fsencode("\0".join((*command.argv, *variables, "")))
         if strings.count(0) != len(command.argv) + len(variables):
@@ -100,10 +101,11 @@ class Launcher:
         stdin = (
             sealed_copy(command.stdin) if isinstance(command.stdin, Blob) else os.dup(_shared(command.stdin))
         )
+        stderr = () if command.stderr is None else (_shared(command.stderr),)
         fifos: list[int] = []
         try:
             fifos += (os.open(path, os.O_PATH) for path in command.fifos.values())
-            self._send(header + strings, [stdin, stdout, *fifos])
+            self._send(header + strings, [stdin, stdout, *fifos, *stderr])
         finally:
             for descriptor in (stdin, *fifos):
                 os.close(descriptor)
@@ -147,7 +149,7 @@ class Launcher:
 
     def kill_program(self) -> None:
         with suppress(OSError):
-            self._socket.send(_REQUEST.pack(_KILL, *[0] * 11))
+            self._socket.send(_REQUEST.pack(_KILL, *[0] * 12))
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
@@ -162,7 +164,7 @@ class Launcher:
 
     def _refresh_folder(self, room: tuple[int, int]) -> None:
         self._close_folder()
-        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0), [])
+        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0, 0), [])
         self._receive(socket.MSG_PEEK)
         _, (self._folder,), _, _ = socket.recv_fds(self._socket, 1, 1)
         os.set_inheritable(self._folder, False)

@@ -99,7 +99,7 @@ class _WatchedProcess:
             ["/bin/sh", "-c", script, "sh", *command.argv],
             stdin=stdin,
             stdout=captured if command.stdout is None else command.stdout,
-            stderr=subprocess.PIPE,
+            stderr=subprocess.PIPE if command.stderr is None else command.stderr,
             cwd=self._path,
             env=environment(command, self._path),
             start_new_session=True,

@@ -63,6 +63,8 @@ class Command:
     """The program may open /dev/stdout, so captured output must go through a pipe."""
     fifos: Mapping[str, Path] = field(default_factory=dict)
     """FIFOs of the judge's that the program may open, by a name at the top of its working folder."""
+    stderr: int | None = None
+    """A pipe's descriptor, or None to capture the start and the end."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,8 @@ class RunResult:
     """Limit.FILES was passed by their number or depth, not their size."""
     transcript: Blob | None = None
     """Of a dialogue that was recorded."""
+    whole_stderr: Blob | None = None
+    """Where the caller has collected it through a pipe."""
 
     @property
     def ok(self) -> bool:

@@ -43,6 +43,7 @@ struct request {
     int64_t cpu_ns, wall_ns, memory_kib, output_bytes, folder_bytes, folder_entries, tasks;
     int64_t capture; /* If not 0, the second descriptor is a file for output past INLINE_BYTES. */
     int64_t stderr_counts; /* If not 0, stderr counts as output too. */
+    int64_t gives_stderr;  /* If not 0, one more descriptor comes last: the program's stderr. */
 };
 
 /* Followed by stdout, if it is at most INLINE_BYTES long, and then by stderr. */

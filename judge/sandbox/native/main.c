@@ -52,7 +52,7 @@ static void lift_inherited_limits(void) {
 
 union descriptors {
     struct cmsghdr header;
-    char space[CMSG_SPACE((2 + MAX_FIFOS) * sizeof(int))];
+    char space[CMSG_SPACE((3 + MAX_FIFOS) * sizeof(int))];
 };
 
 static void send_folder(int folder) {
@@ -80,7 +80,8 @@ static char *split_strings(char *text, int64_t count, char **strings) {
 
 static void run(const struct request *request, char *text, struct cmsghdr *sent, int folder) {
     int descriptors[2];
-    size_t fifo_bytes = sent->cmsg_len - CMSG_LEN(sizeof descriptors);
+    size_t stderr_bytes = request->gives_stderr ? sizeof(int) : 0;
+    size_t fifo_bytes = sent->cmsg_len - CMSG_LEN(sizeof descriptors) - stderr_bytes;
     struct fifos fifos = {.count = fifo_bytes / sizeof(int)};
     memcpy(descriptors, CMSG_DATA(sent), sizeof descriptors);
     memcpy(fifos.descriptors, CMSG_DATA(sent) + sizeof descriptors, fifo_bytes);
@@ -91,17 +92,22 @@ static void run(const struct request *request, char *text, struct cmsghdr *sent,
     struct output output;
     int streams[3] = {descriptors[0]};
     open_output(&output, descriptors[1], request->capture, streams);
+    int captured_stderr = streams[2];
+    if (request->gives_stderr)
+        memcpy(&streams[2], CMSG_DATA(sent) + sizeof descriptors + fifo_bytes, sizeof(int));
     int64_t started_ns = now_ns();
     pid_t program = spawn(&config, request, argv, envp, streams, &fifos, folder);
     for (int i = 0; i < fifos.count; i++)
         close(fifos.descriptors[i]);
     close(streams[0]);
+    if (request->gives_stderr)
+        close(streams[2]);
     if (!request->capture)
         close(streams[1]); /* The other side of a dialogue must see it when the program closes its end. */
     struct result result = watch(program, started_ns, request, &output, folder);
     if (request->capture)
         close(streams[1]); /* Held until now, so that polling never spins on a pipe without a writer. */
-    close(streams[2]);
+    close(captured_stderr);
     send_result(&result, &output);
 }
 
