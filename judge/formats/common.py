@@ -9,6 +9,8 @@ from judge.base.text import count_of, one_line
 from judge.formats.tree import Tree
 from judge.model import FileIo, Group, Task
 
+PLAIN_FILE_NAME = r"\w[\w .+-]{0,60}"
+
 
 def case_name(prefix: str, input_name: str | None, taken: set[str]) -> str:
     """A name for the next case: its input's stem, with its number if that is needed to tell it apart."""
@@ -38,6 +40,6 @@ def statements_in(tree: Tree) -> dict[str, Path]:
 
 def file_io(tree: Tree, config: Path | str, inputs: Sequence[str], output: str | None) -> FileIo:
     for name in [*inputs, *([output] if output else [])]:
-        if not re.fullmatch(r"\w[\w .+-]{0,60}", name):
+        if not re.fullmatch(PLAIN_FILE_NAME, name):
             raise tree.error(config, f"`{name}` is not a plain file name")
     return FileIo(tuple(inputs), output)

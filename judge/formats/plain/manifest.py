@@ -57,10 +57,12 @@ def read_with_manifest(
     config = tree.yaml(MANIFEST, SETTINGS)
     is_kit = config.get("kit", False)
     statements = _statements_of_kit(tree) if is_kit else statements_in(tree)
-    if "cannot_judge" in config:
+    limits, files = Limits(**config.get("limits", {})), _file_io(tree, config.get("file_io"))
+    if cause := _why_not_judged(tree, config):
         untested = Problem(problem_id, problem_id, Group("secret", (), None), statements=statements)
-        raise CannotJudgeError(one_line(f"{folder}: {config['cannot_judge']}"), untested)
-    limits, checker = Limits(**config.get("limits", {})), _checker(tree, config.get("checker"))
+        untested = replace(untested, limits=limits, root=tree.root, file_io=files)
+        raise CannotJudgeError(one_line(f"{folder}: {cause}"), untested)
+    checker = _checker(tree, config.get("checker"))
     # A contestant works in the kit, so whatever lies outside its samples is none of our business.
     root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
     included = _included(tree, config.get("include", {}))
@@ -82,7 +84,7 @@ def read_with_manifest(
         format="kit" if is_kit else "plain",
         root=tree.root,
         statements=statements,
-        file_io=_file_io(tree, config.get("file_io")),
+        file_io=files,
         task=_task(tree, config, checker),
         languages=_languages(tree, config["languages"]) if "languages" in config else None,
         included=included,
@@ -93,6 +95,14 @@ def read_with_manifest(
         materials=FolderMaterials(tree.root),
     )
     return problem, found._replace(has_checker="checker" in config)
+
+
+def _why_not_judged(tree: Tree, config: dict[str, Any]) -> str | None:
+    if "cannot_judge" in config:
+        return config["cannot_judge"] or "it cannot be judged"
+    if config.get("kit") and not tree.entries(SAMPLES):
+        return f"there are no tests yet; add one as {SAMPLES}/1.in and {SAMPLES}/1.ans"
+    return None
 
 
 def _statements_of_kit(tree: Tree) -> dict[str, Path]:
