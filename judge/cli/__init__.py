@@ -8,11 +8,13 @@ COMMANDS = {
     "list": "list the bundled problems",
     "show": "show a problem's statement, limits, tests and samples",
     "run": "judge one solution",
+    "receive": "make a folder for each problem that the Competitive Companion extension sends",
     "grade": "grade a folder of submissions into a gradebook",
     "adjust": "set one score of a gradebook by hand, with a reason",
     "evidence": "write one submission's source, tests and output, for an appeal",
     "worker": "grade submissions for `judge grade --broker`",
     "doctor": "check this machine's sandbox, languages and speed",
+    "completion": "print the script that completes `judge` and `testgen` in bash, zsh or fish",
 }
 
 

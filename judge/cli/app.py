@@ -15,6 +15,10 @@ def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequenc
     """Command `x` is the module `<name>.cli.x`, with `add_arguments(parser)` and `run(args) -> int`."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     guard_streams()
+    if "_ARGCOMPLETE" in os.environ:  # A shell asks what may follow.
+        from judge.cli.completion import complete
+
+        complete(lambda words: _parser(name, summary, commands, words), commands)
     try:
         args = _parser(name, summary, commands, arguments).parse_args(arguments)
         status = int(args.run(args))
