@@ -20,7 +20,7 @@ def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequenc
 
         complete(lambda words: _parser(name, summary, commands, words), commands)
     try:
-        args = _parser(name, summary, commands, arguments).parse_args(arguments)
+        args = _parser(name, summary, commands, arguments).parse_args(_with_flags_attached(arguments))
         status = int(args.run(args))
         flush_stdout()
     except KeyboardInterrupt:
@@ -44,6 +44,12 @@ def report_error(name: str, error: JudgeboxError | OSError) -> int:
     is_users = isinstance(error, about_a_path | IsADirectoryError | NotADirectoryError)
     cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     return _fail(name, cause, ExitStatus.BAD_INPUT if is_users else ExitStatus.JUDGE_ERROR)
+
+
+def _with_flags_attached(arguments: Sequence[str]) -> list[str]:
+    """In `--flags -Wall`, argparse would take the value for another option."""
+    words = iter(arguments)
+    return [f"--flags={next(words, '')}" if word == "--flags" else word for word in words]
 
 
 def _parser(

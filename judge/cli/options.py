@@ -1,11 +1,16 @@
 """Options that several commands share."""
 
 import argparse
+import os
+import shlex
 from dataclasses import fields, replace
+from typing import Any
 
 from judge.base.decoding import check_encoding
 from judge.base.errors import InputError
 from judge.grading.overrides import NO_OVERRIDES, Overrides
+from judge.grading.own_defaults import read_own_defaults
+from judge.languages.flags import with_flag_lines
 from judge.model import Rules
 from judge.sandbox import usable_cores
 
@@ -72,8 +77,73 @@ def _codec_name(text: str) -> str:
     return text
 
 
+def add_build_options(parser: argparse.ArgumentParser, *, own_defaults: bool = False) -> None:
+    """With `own_defaults`, the options are added to those in the user's build.yaml."""
+    add = parser.add_argument
+    add(
+        "-I",
+        "--include-dir",
+        dest="include_dirs",
+        type=_path,
+        action="append",
+        metavar="DIR",
+        help="a folder of C and C++ headers, such as the AtCoder Library (repeatable)",
+    )
+    add(
+        "-D",
+        dest="flags",
+        type=lambda macro: _flag_line(shlex.quote(f"-D{macro}")),
+        action="append",
+        metavar="MACRO",
+        help="define it in C and C++, as in -DLOCAL (repeatable)",
+    )
+    add(
+        "--flags",
+        type=_flag_line,
+        action="append",
+        metavar="FLAGS",
+        help="more compiler flags, in quotes: for C and C++, or as LANGUAGE:FLAGS (repeatable)",
+    )
+    add_python_env_option(parser)
+    parser.set_defaults(own_defaults=own_defaults)
+
+
+def add_python_env_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--python-env",
+        type=_path,
+        metavar="DIR",
+        help="run Python solutions in this venv or conda environment, with its packages",
+    )
+
+
+def _path(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("give a folder")
+    return os.path.expanduser(text)  # A shell leaves ~ alone in -I~/lib.
+
+
+def _flag_line(text: str) -> str:
+    try:
+        with_flag_lines({}, [text])
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text
+
+
+def build_option_words(args: argparse.Namespace) -> list[str]:
+    """The build options that were given, for a command that repeats them."""
+    words = [f"--include-dir={folder}" for folder in args.include_dirs or ()]
+    words += (f"--flags={line}" for line in args.flags or ())
+    return [*words, f"--python-env={args.python_env}"] if args.python_env else words
+
+
 def add_judging_options(
-    parser: argparse.ArgumentParser, *, several_problems: bool = False, with_rules: bool = False
+    parser: argparse.ArgumentParser,
+    *,
+    several_problems: bool = False,
+    with_rules: bool = False,
+    own_defaults: bool = False,
 ) -> None:
     """With `several_problems`, the values of --file-io are collected in `file_ios`."""
     add = parser.add_argument
@@ -106,14 +176,21 @@ def add_judging_options(
             choices=[rules.value for rules in Rules],
             help="strict scores as CCF does on Linux; lenient forgives the habits of a Windows classroom",
         )
+    add_build_options(parser, own_defaults=own_defaults)
     add_encoding_option(parser)
     add_sandbox_option(parser)
 
 
 def overrides_from(args: argparse.Namespace, otherwise: Overrides = NO_OVERRIDES) -> Overrides:
-    """`otherwise` serves for each option that was not given."""
-    values = {option.name: getattr(args, option.name) for option in fields(Overrides)}
-    values["rules"] = args.rules and Rules(args.rules)
+    """`otherwise` serves for each option that was not given. Flags and include folders add to its own."""
+    if getattr(args, "own_defaults", False) and otherwise is NO_OVERRIDES:
+        otherwise = read_own_defaults(getattr(args, "encoding", None))
+    values: dict[str, Any] = {
+        option.name: getattr(args, option.name, option.default) for option in fields(Overrides)
+    }
+    values["rules"] = values["rules"] and Rules(values["rules"])
+    values["flags"] = (*otherwise.flags, *(values["flags"] or ()))
+    values["include_dirs"] = (*(values["include_dirs"] or ()), *otherwise.include_dirs)
     # By identity, since `--time-scale 1` equals the default and yet was given.
     given = {name: value for name, value in values.items() if value is not getattr(NO_OVERRIDES, name)}
     return replace(otherwise, **given)

@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--transcript", type=Path, metavar="FILE", help="write the whole dialogue of each test to FILE")
     add("--watch", action="store_true", help="run again whenever the solution is saved")
     options.add_jobs_option(parser)
-    options.add_judging_options(parser, with_rules=True)
+    options.add_judging_options(parser, with_rules=True, own_defaults=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -147,7 +147,7 @@ def _command_for(args: argparse.Namespace, case: str) -> str:
         if value is not None and (name, value) != ("time_scale", 1):
             words += [f"--{name.replace('_', '-')}", f"{value:g}" if isinstance(value, float) else str(value)]
     words += [f"--{name.replace('_', '-')}" for name in _REPEATED_SWITCHES if getattr(args, name)]
-    return shlex.join(words)
+    return shlex.join([*words, *options.build_option_words(args)])
 
 
 def _exit_status(report: Report, *, is_whole: bool) -> ExitStatus:

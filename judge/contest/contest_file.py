@@ -24,6 +24,7 @@ from judge.contest.policy import Counted, Policy, read_penalty
 from judge.formats.catalog import bundled_ids, load_problem, locate_problem
 from judge.formats.foreign import config_at
 from judge.grading.overrides import Overrides, apply_overrides
+from judge.languages.flags import flag_lines, with_flag_lines
 from judge.model import Problem, Rules
 
 SCHEMA_FILE = Path(__file__).with_name("contest.schema.json")
@@ -171,6 +172,15 @@ class _Reader:
         """As the command line would give it. It is tried at once, so that an error can name its key."""
         if key == "rules":
             return Rules(value)
+        if key == "flags":
+            with_flag_lines({}, flag_lines(value))
+            return flag_lines(value)
+        if key == "include_dirs":
+            value = tuple(str(self._path(name).absolute()) for name in _names(value))
+            apply_overrides(problem, Overrides(include_dirs=value))
+        if key == "python_env":
+            value = str(self._path(value).absolute())
+            apply_overrides(problem, Overrides(python_env=value))
         if key == "memory_limit":
             return int(value)  # The schema takes 256.0 for a whole number.
         if key == "file_io":

@@ -9,8 +9,9 @@ from judge.base.errors import CompileError, InputError
 from judge.grading.case import Examined, examine_case
 from judge.grading.last_lines import showing_last_lines
 from judge.languages import build, find_toolchain
+from judge.languages.flags import flags_for
 from judge.languages.graders import unchecked_submission, with_grader_advice
-from judge.languages.preparing import flags_of_rules, prepare_program
+from judge.languages.preparing import flags_of_rules, prepare_program, python_env_for, with_warnings
 from judge.model import OUTPUTS, Case, Limits, Problem, Program, Rules, map_limits
 from judge.sandbox import Sandbox
 
@@ -59,7 +60,9 @@ class ProgramExaminer(Examiner):
         super().__init__(
             map_limits(problem, with_room_for_sanitizers) if has_sanitizers else problem, program
         )
-        self.toolchain = " ".join((toolchain.description, *flags_of_rules(problem.rules, toolchain.language)))
+        language, env = toolchain.language, python_env_for(problem.build_settings, toolchain.language)
+        flags = (*flags_of_rules(problem.rules, language), *flags_for(problem.build_settings.flags, language))
+        self.toolchain = " ".join((env.description if env else toolchain.description, *flags))
         self._debug = debug
 
     def prepare(self, sandbox: Sandbox) -> Examine:
@@ -72,6 +75,7 @@ class ProgramExaminer(Examiner):
     def _built(self, sandbox: Sandbox) -> Examine:
         problem, prepared = self.problem, prepare_program(self.problem, self.program)
         self.notices = tuple(notice for notice in prepared.notices if notice not in self.program.notices)
+        prepared = with_warnings(prepared) if self._debug else prepared
         build_one = partial(build, sandbox=sandbox, limits=problem.compile_limits, debug=self._debug)
         if submission := unchecked_submission(problem, prepared):
             build_one(submission)

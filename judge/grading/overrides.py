@@ -10,8 +10,10 @@ from judge.base.errors import InputError
 from judge.checkers import BUILT_IN, check_arguments
 from judge.formats.unused_programs import CHECKER, INTERACTOR
 from judge.grading.strictness import with_exact_names
+from judge.languages.flags import with_flag_lines
 from judge.model import (
     Batch,
+    BuildSettings,
     Case,
     Checker,
     FileIo,
@@ -38,6 +40,11 @@ class Overrides:
     encoding: str | None = None
     """The code page of the problem's tests, programs, settings and names in a zip, in place of a guess."""
     rules: Rules | None = None
+    flags: tuple[str, ...] = ()
+    """Each is FLAGS, for C and C++, or LANGUAGE: FLAGS. They come after the problem's own."""
+    include_dirs: tuple[str, ...] = ()
+    """They are searched before the problem's own."""
+    python_env: str | None = None
 
 
 NO_OVERRIDES = Overrides()
@@ -56,11 +63,29 @@ def apply_overrides(problem: Problem, overrides: Overrides) -> Problem:
         problem = _with_checker(problem, overrides.checker, overrides.encoding)
     if overrides.file_io is not None:
         problem = _with_file_io(problem, overrides.file_io)
+    if overrides.flags or overrides.include_dirs or overrides.python_env is not None:
+        problem = replace(problem, build_settings=build_settings_of(overrides, problem))
     if overrides.rules is not None:
         problem = replace(problem, rules=Rules(overrides.rules))
     if problem.rules is Rules.STRICT:
         problem = with_exact_names(problem, overrides.file_io)
     return problem
+
+
+def build_settings_of(overrides: Overrides, problem: Problem | None = None) -> BuildSettings:
+    """Added to the problem's own. Reads the headers, and the environment."""
+    own = problem.build_settings if problem else BuildSettings()
+    include_dirs, env = own.include_dirs, own.python_env
+    if overrides.include_dirs:
+        from judge.languages.include_dirs import read_include_dir
+
+        given = (read_include_dir(Path(folder), problem) for folder in dict.fromkeys(overrides.include_dirs))
+        include_dirs = (*given, *include_dirs)
+    if overrides.python_env is not None:
+        from judge.languages.python_env import open_python_env
+
+        env = open_python_env(Path(overrides.python_env))
+    return BuildSettings(with_flag_lines(own.flags, overrides.flags), include_dirs, env)
 
 
 def _asks_for_given_limits(notice: str, overrides: Overrides) -> bool:

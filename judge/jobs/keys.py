@@ -54,14 +54,15 @@ def key_problem(problem: Problem) -> KeyedProblem:
     if checkers & _ONCE_UNPROBED:
         version += " with checkers probed"
 
-    def key_of(*values: object) -> str:
-        return digest_of(version, *(codec.dumps(value, digest) for value in values))
+    def key_of(value: object, *before: str) -> str:
+        return digest_of(version, *before, codec.dumps(value, digest))
 
     setting = replace(problem, secret=Group("", (), None), samples=(), limits=Limits())
     if problem.task.takes_outputs:  # Which file is a case's output depends on the other cases.
         version += key_of(problem)
+    shared = codec.dumps(setting, digest)  # It may hold thousands of headers.
     case_keys = {
-        case.name: key_of(setting, case if _program_scores(setting, case) else replace(case, max_score=None))
+        case.name: key_of(case if _program_scores(setting, case) else replace(case, max_score=None), shared)
         for case in problem.cases
     }
     return KeyedProblem(problem, key_of(problem), case_keys)

@@ -15,10 +15,10 @@ from judge.languages import cache
 from judge.languages.compiling import compiler_command, run_compiler
 from judge.languages.executable import Executable, in_users_words
 from judge.languages.language import Language
-from judge.languages.layout import Layout, lay_out
+from judge.languages.layout import INCLUDE_FOLDER, Layout, lay_out
 from judge.languages.loading import self_test_program
 from judge.languages.precompiled import precompiled_header, warm_cache
-from judge.languages.toolchain import Toolchain, find_toolchain
+from judge.languages.toolchain import Toolchain, find_toolchain, toolchain_of
 from judge.model import COMPILE_LIMITS, Limits, Program
 from judge.sandbox import Command, Sandbox
 from judge.sandbox.retrying import despite_accidents
@@ -47,6 +47,8 @@ def build(
         return _build(program, sandbox, limits, language.debug_flags if debug else (), into)
     except CompileError:
         self_test(program.language, sandbox, debug=debug)
+        if program.flags:
+            _test_flags(program, sandbox, debug)
         raise
 
 
@@ -84,6 +86,21 @@ def self_test(language_id: str, sandbox: Sandbox, *, debug: bool = False) -> Non
         raise JudgeError(f"{language.name} fails its self-test: {said or 'it printed nothing'}")
 
 
+def _test_flags(program: Program, sandbox: Sandbox, debug: bool) -> None:
+    """Flags under which nothing builds are no fault of a submission's."""
+    language = find_toolchain(program.language).language
+    if not language.self_test:
+        return
+    trial = replace(self_test_program(language), flags=program.flags, headers=program.headers)
+    try:
+        _build(trial, sandbox, COMPILE_LIMITS, language.debug_flags if debug else ())
+    except CompileError as error:
+        flags = " ".join(program.flags)
+        raise JudgeError(
+            f"{language.name} builds nothing with the flags {flags}: {error.log.strip()}"
+        ) from None
+
+
 def _build(
     program: Program,
     sandbox: Sandbox,
@@ -92,7 +109,8 @@ def _build(
     into: cache.TemporaryBuilds | None = None,
 ) -> Executable:
     kind = into.kind if into else cache.BUILDS
-    toolchain = find_toolchain(program.language)
+    toolchain = toolchain_of(program)
+    sandbox.hide(*toolchain.hidden)
     language = toolchain.language
     layout = lay_out(program, language)
     flags = (*language.flags, *program.flags, *more_flags)
@@ -148,12 +166,22 @@ def _compile_command(
 ) -> tuple[Command, cache.Entry | None]:
     """With the precompiled header that it uses. `checks` are flags that leave that header valid."""
     header = precompiled_header(toolchain, flags, layout, sandbox)
+    if header and layout.include_flags and _is_shadowed(header, layout):
+        header = None
+    checks = (*checks, *layout.include_flags)
     values = {**layout.values(), "flags": (*flags, *checks, *([f"-I{header.folder}"] if header else []))}
     command = compiler_command(toolchain, toolchain.language.compile, values, layout.files, limits)
     command = replace(command, files={**warm_cache(toolchain, flags, sandbox), **command.files})
     if header:
         command = replace(command, readable=(*command.readable, header.folder), stamps=header.stamps)
     return command, header
+
+
+def _is_shadowed(header: cache.Entry, layout: Layout) -> bool:
+    """Whether an include folder has its own version of something that the precompiled header holds."""
+    own = (name.split("/", 2)[-1] for name in layout.files if name.startswith(f"{INCLUDE_FOLDER}/"))
+    endings = tuple(f"/{name}" for name in own)
+    return any(path.endswith(endings) for path in header.headers)
 
 
 def _is_runnable(language: Language, files: Mapping[str, Blob]) -> bool:

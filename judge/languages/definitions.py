@@ -55,6 +55,12 @@ def counts_as(language_id: str) -> str:
     return language.counts_as if language else language_id
 
 
+def names_of(language: Language) -> tuple[str, ...]:
+    """The ids that stand for it in settings, the most exact first. `cpp` stands for any C++."""
+    family = ("cpp",) if language.counts_as == "cpp20" else ()
+    return tuple(dict.fromkeys((language.id, language.counts_as, *family)))
+
+
 def detect_language(filename: str) -> str | None:
     """`a.C` is C++, as compilers have it; but in a name all in capitals, the case tells nothing."""
     suffix = PurePath(filename).suffix

@@ -12,7 +12,7 @@ from typing import Any
 from judge.base.cached_folders import first_changed
 from judge.base.errors import CompileError, JudgeError
 from judge.base.text import printable
-from judge.languages.layout import Layout
+from judge.languages.layout import INCLUDE_FOLDER, Layout
 from judge.languages.templates import expand, expand_env, memory_values
 from judge.languages.toolchain import Toolchain
 from judge.model import Limits, Program
@@ -101,6 +101,7 @@ class Executable:
 def in_users_words(text: str, layout: Layout) -> str:
     """Printable, and with the main file under the name that its author gave it."""
     name = re.compile(rf"(?<![\w/.])(?:/box/)?(?:\./)?{re.escape(layout.entry)}\b")
+    text = re.sub(rf"(?:/box/)?{INCLUDE_FOLDER}/\d+/", "", text)
     return printable(name.sub(lambda _: layout.original_entry, text))
 
 

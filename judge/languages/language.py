@@ -55,6 +55,7 @@ class Language:
     stand_ins: Mapping[str, str] = field(default_factory=dict, repr=False)
     unbuffered_source: str = field(default="", repr=False)
     unbuffered_env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    warning_flags: tuple[str, ...] = field(default=(), repr=False)
 
     def is_source(self, name: str) -> bool:
         return name.lower().endswith(tuple(extension.lower() for extension in self.extensions))

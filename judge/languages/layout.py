@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from os.path import splitext
 
 from judge.base.errors import CompileError
+from judge.base.text import natural_key
 from judge.languages.language import Language
 from judge.languages.templates import Values
 from judge.languages.usage import pasted_files
 from judge.model import Program
+
+INCLUDE_FOLDER = "judgebox-include"
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Layout:
     sources: tuple[str, ...]
     main_class: str
     original_entry: str
+    include_flags: tuple[str, ...] = ()
 
     def values(self) -> Values:
         # With `./` in front, no name can be taken for an option.
@@ -50,7 +54,10 @@ def lay_out(program: Program, language: Language) -> Layout:
     sources = sorted(
         name for name in files if name == entry or (language.is_source(name) and name not in pasted)
     )
-    return Layout(files, entry, tuple(sources), main_class, original)
+    files |= {f"{INCLUDE_FOLDER}/{name}": content for name, content in program.headers.items()}
+    numbers = sorted({name.partition("/")[0] for name in program.headers}, key=natural_key)
+    include_flags = tuple(f"-I{INCLUDE_FOLDER}/{number}" for number in numbers)
+    return Layout(files, entry, tuple(sources), main_class, original, include_flags)
 
 
 def _entry_of(program: Program, language: Language, pasted: set[str]) -> str:

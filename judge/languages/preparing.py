@@ -1,14 +1,17 @@
 """What a package does to a submission before it is built."""
 
+import os
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from judge.base.errors import CompileError, JudgeError
 from judge.languages.definitions import get_language
+from judge.languages.flags import flags_for
 from judge.languages.graders import included_for, with_grader
 from judge.languages.language import Language
-from judge.model import Problem, Program, Rules
-from judge.model.problem import ONLINE_JUDGE
+from judge.model import BuildSettings, Problem, Program, PythonEnv, Rules
+from judge.model.problem import NO_BUILD_SETTINGS, ONLINE_JUDGE
 
 # CCF compiles with `-O2 -std=c++14 -static`. For each of our flags that differs, the one that undoes it.
 _STRICT_FLAGS = {
@@ -36,9 +39,39 @@ def prepare_program(problem: Problem, program: Program) -> Program:
         # An included file with the name of an entry point is a driver, and the program starts there.
         driver = next((name for name in language.entries if name in included), None)
         program = replace(program, files={**program.files, **included}, entry=driver or main_file(program))
-    if flags := (*flags_of_rules(problem.rules, language), *_flags_of_macro(problem.macro, language)):
-        program = replace(program, flags=flags)
+    flags = (*flags_of_rules(problem.rules, language), *_flags_of_macro(problem.macro, language))
+    program = with_build_settings(program, problem.build_settings, flags)
     return unbuffered(program) if problem.unbuffered else program
+
+
+def with_build_settings(
+    program: Program, settings: BuildSettings, first_flags: tuple[str, ...] = ()
+) -> Program:
+    """The program with those of the flags, headers and packages that are for its language."""
+    if settings == NO_BUILD_SETTINGS:
+        return replace(program, flags=first_flags or program.flags)
+    from judge.languages.include_dirs import headers_named
+
+    language = get_language(program.language)
+    flags = (*first_flags, *flags_for(settings.flags, language))
+    forced = (b"include<%b>" % os.fsencode(name) for flag, name in pairwise(flags) if flag == "-include")
+    include_dirs = settings.include_dirs if ".h" in language.headers else ()
+    return replace(
+        program,
+        flags=flags,
+        headers=headers_named(include_dirs, (*program.files.values(), *forced)),
+        python_env=python_env_for(settings, language),
+    )
+
+
+def python_env_for(settings: BuildSettings, language: Language) -> PythonEnv | None:
+    env = settings.python_env
+    return env if env and env.language == language.counts_as else None
+
+
+def with_warnings(program: Program) -> Program:
+    """The flags for them come first, so that the user's can turn some off."""
+    return replace(program, flags=(*get_language(program.language).warning_flags, *program.flags))
 
 
 def flags_of_rules(rules: Rules, language: Language) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from judge.base.files import stamp_of
 from judge.languages.definitions import all_languages, get_language
 from judge.languages.language import Language
 from judge.languages.templates import expand
-from judge.model import COMPILE_LIMITS
+from judge.model import COMPILE_LIMITS, Program
 from judge.sandbox.protocol import SYSTEM_PATH
 from judge.sandbox.ulimits import caps_below
 
@@ -35,6 +35,8 @@ class Toolchain:
     """The version and the flags, for people."""
     fingerprint: str
     """Changes with the definition, and with any of its programs."""
+    hidden: tuple[Path, ...] = ()
+    """Within what is readable."""
 
     @property
     def search_path(self) -> str:
@@ -47,7 +49,7 @@ def find_toolchain(language_id: str) -> Toolchain:
     language = get_language(language_id)
     programs = {key: _find(language, names) for key, names in language.programs.items()}
     if language.locate:
-        home = _ask(language, expand(language.locate, programs))
+        home = ask(language, expand(language.locate, programs))
         programs = {
             key: _find(language, [f"{home}/bin/{os.path.basename(name)}" for name in names])
             for key, names in language.programs.items()
@@ -55,9 +57,18 @@ def find_toolchain(language_id: str) -> Toolchain:
     stamps = digest_of(repr(language), *map(stamp_of, programs.values()))
     version = _version(language, programs, stamps)
     paths = (path for pattern in language.paths for path in glob.glob(os.path.expanduser(pattern)))
-    readable = dict.fromkeys((*map(_installation, programs.values()), *map(Path, paths)))
+    readable = dict.fromkeys((*map(installation_of, programs.values()), *map(Path, paths)))
     description = " ".join((version, *language.flags))
     return Toolchain(language, programs, tuple(readable), description, digest_of(stamps, version))
+
+
+def toolchain_of(program: Program) -> Toolchain:
+    toolchain = find_toolchain(program.language)
+    if program.python_env is None:
+        return toolchain
+    from judge.languages.python_env import toolchain_in
+
+    return toolchain_in(program.python_env, toolchain)
 
 
 def available_languages() -> list[str]:
@@ -86,7 +97,7 @@ def _find(language: Language, names: Sequence[str]) -> str:
     raise MissingToolchainError(f"{language.name} needs {' or '.join(names)}, which is not installed")
 
 
-def _installation(program: str) -> Path:
+def installation_of(program: str) -> Path:
     """The folder above the program's `bin`; only the program, if that folder holds other things too."""
     path = Path(program)
     prefix = path.parent.parent
@@ -101,10 +112,10 @@ def _version(language: Language, programs: Mapping[str, str], key: str) -> str:
     if not programs:
         return language.name
     argv = expand(language.version, programs) or (next(iter(programs.values())), "--version")
-    return _VERSIONS.once(key, lambda: _ask(language, argv))
+    return _VERSIONS.once(key, lambda: ask(language, argv))
 
 
-def _ask(language: Language, argv: Sequence[str]) -> str:
+def ask(language: Language, argv: Sequence[str]) -> str:
     """The first line that the user's own, trusted program prints."""
     try:
         done = subprocess.run(

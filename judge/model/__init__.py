@@ -22,7 +22,7 @@ from judge.model.problem import (
     map_cases,
     map_limits,
 )
-from judge.model.program import COMPILE_LIMITS, TOOL_LIMITS, Limits, Program
+from judge.model.program import COMPILE_LIMITS, TOOL_LIMITS, BuildSettings, Limits, Program, PythonEnv
 from judge.model.report import CaseResult, Cause, CauseKind, GroupResult, Judgement, Report, Verdict
 from judge.model.task import (
     MAX_PROCESSES,
@@ -44,6 +44,7 @@ __all__ = [
     "TOOL_LIMITS",
     "Aggregation",
     "Batch",
+    "BuildSettings",
     "Case",
     "CaseResult",
     "Cause",
@@ -67,6 +68,7 @@ __all__ = [
     "OutputOnly",
     "Problem",
     "Program",
+    "PythonEnv",
     "Recipe",
     "Report",
     "Rules",

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from judge.base.blob import Blob
 from judge.model.materials import NO_MATERIALS, Materials, Unmade
-from judge.model.program import COMPILE_LIMITS, DEFAULT_LIMITS, TOOL_LIMITS, Limits, Program
+from judge.model.program import COMPILE_LIMITS, DEFAULT_LIMITS, TOOL_LIMITS, BuildSettings, Limits, Program
 from judge.model.task import BATCH, Interactive, MultiPass, Task
 
 ONLINE_JUDGE = "ONLINE_JUDGE"
+NO_BUILD_SETTINGS = BuildSettings()
 
 
 @dataclass(frozen=True)
@@ -189,6 +190,7 @@ class Problem:
     grader: GraderNames | None = None
     macro: str = ONLINE_JUDGE
     """Defined in C, C++ and Pascal, so that a submission can tell that it is being judged."""
+    build_settings: BuildSettings = field(default=NO_BUILD_SETTINGS, repr=False)
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:

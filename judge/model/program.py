@@ -23,6 +23,26 @@ TOOL_LIMITS = Limits(cpu_seconds=60, memory_mib=2048, output_mib=8)
 
 
 @dataclass(frozen=True)
+class PythonEnv:
+    """An interpreter with installed packages, wherever it lies."""
+
+    language: str
+    digest: str
+    description: str
+
+
+@dataclass(frozen=True)
+class BuildSettings:
+    """What submissions are built with, beyond their language's definition."""
+
+    flags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By language id."""
+    include_dirs: tuple[Mapping[str, bytes], ...] = ()
+    """Each folder's headers by path, in the order in which they are searched."""
+    python_env: PythonEnv | None = None
+
+
+@dataclass(frozen=True)
 class Program:
     """Source code, held by value, so that it can be stored, sent or changed before it is built."""
 
@@ -39,4 +59,7 @@ class Program:
     originals: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """The files whose code page was guessed, still in it: a problem's tests may correct the guess."""
     flags: tuple[str, ...] = field(default=(), repr=False)
-    """What the problem's rules put after the language's own flags."""
+    """What the problem puts after the language's own flags."""
+    headers: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """From include folders. Each path starts with its folder's number."""
+    python_env: PythonEnv | None = field(default=None, repr=False)

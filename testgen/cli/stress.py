@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_tool_options(parser)
     add("--language", metavar="L", help="the solution's language, if its extension does not tell")
     add_jobs_option(parser)
-    add_judging_options(parser)
+    add_judging_options(parser, own_defaults=True)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -108,11 +108,11 @@ class JobReply:
 
 
 def check_program(program: Program) -> None:
-    _check_names(program.files)
+    _check_names((*program.files, *program.headers))
 
 
 def check_problem(problem: Problem) -> None:
-    for files in problem.included.values():
+    for files in (*problem.included.values(), *problem.build_settings.include_dirs):
         _check_names(files)
     for case in problem.cases:
         _check_names(case.files)

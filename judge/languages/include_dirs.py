@@ -1,0 +1,103 @@
+"""Folders of C and C++ headers that submissions may include.
+
+The compiler never sees such a folder, where tests or solutions may lie too. The headers are read into the
+problem, so its key covers them and workers get them; and each build is given those that it names.
+"""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from judge.base.errors import InputError
+from judge.base.junk import is_ignored
+from judge.languages.loading import MAX_PROGRAM_BYTES
+from judge.model import Problem
+
+MAX_HEADERS = 5000
+MAX_ENTRIES = 100_000
+
+_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp")
+_DIRECTIVE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+#[ \t]*+(?:include|pragma|ifn?def|define)\b")
+_OPENING_BYTES = 4096
+# Those under an #if count too, as does __has_include.
+_NAMED = re.compile(rb'include\w{0,5}[\s(]{0,80}+[<"]([^>"\n\0]{1,255})')
+_NAMED_BY_MACRO = re.compile(rb"(?m)^[ \t]*+#[ \t]*+include[ \t]++\w")
+
+
+def read_include_dir(folder: Path, problem: Problem | None = None) -> dict[str, bytes]:
+    """By path. Links are followed: the caller has checked those of a package."""
+    headers: dict[str, bytes] = {}
+    room = MAX_PROGRAM_BYTES
+    for path in header_files(folder, problem):
+        with path.open("rb") as stream:
+            headers[path.relative_to(folder).as_posix()] = content = stream.read(room + 1)
+        room -= len(content)
+        if room < 0 or len(headers) > MAX_HEADERS:
+            most = f"{MAX_HEADERS} headers, of {MAX_PROGRAM_BYTES >> 20} MiB together"
+            raise InputError(f"{folder}: an include folder may hold at most {most}")
+    return headers
+
+
+def header_files(folder: Path, problem: Problem | None = None) -> list[Path]:
+    """A header has the extension of one; or, like <atcoder/all>, none, and a directive near its start."""
+    if not os.path.isdir(folder):
+        raise InputError(f"{folder}: {'not a folder' if os.path.exists(folder) else 'no such folder'}")
+    root = os.path.realpath(problem.root) if problem and problem.root else None
+    # Under another name, a link must not pass off a test as a header.
+    found = {path: Path(os.path.realpath(path)) for path in _files_below(folder, root) if _is_header(path)}
+    found = {path: real for path, real in found.items() if real.name == path.name or _is_header(real)}
+    may_be_tests = {path for path, real in found.items() if root and real.is_relative_to(root)}
+    may_be_tests = {path for path in may_be_tests if not found[path].suffix}
+    if may_be_tests and problem and _has_directives_in_tests(problem):
+        return [path for path in found if path not in may_be_tests]
+    return list(found)
+
+
+def headers_named(include_dirs: Sequence[Mapping[str, bytes]], sources: Iterable[bytes]) -> dict[str, bytes]:
+    """All that the sources may include. Each path starts with its folder's number."""
+    offered = {f"{n}/{name}": text for n, files in enumerate(include_dirs) for name, text in files.items()}
+    folders = list(map(str, range(len(include_dirs))))
+    taken: dict[str, bytes] = {}
+    unscanned = [(".", source) for source in sources] if offered else []
+    while unscanned:
+        here, text = unscanned.pop()
+        if _NAMED_BY_MACRO.search(text):
+            return offered
+        for name in map(os.fsdecode, set(_NAMED.findall(text))):
+            for path in (posixpath.normpath(f"{folder}/{name}") for folder in (here, *folders)):
+                if path in offered and path not in taken:
+                    taken[path] = offered[path]
+                    unscanned.append((posixpath.dirname(path), offered[path]))
+    return taken
+
+
+def _files_below(folder: Path, problem_root: str | None) -> Iterator[Path]:
+    """A folder above the problem's does not open that one too."""
+    entries = 0
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        entries += len(folders) + len(names)
+        if entries > MAX_ENTRIES:
+            raise InputError(f"{folder}: an include folder may hold at most {MAX_ENTRIES} files")
+        here = Path(os.path.realpath(parent))
+        real = {name: Path(os.path.realpath(here / name)) for name in sorted(folders) if not is_ignored(name)}
+        folders[:] = (
+            name for name, path in real.items() if str(path) != problem_root and not here.is_relative_to(path)
+        )
+        yield from (Path(parent, name) for name in sorted(names) if not is_ignored(name))
+
+
+def _is_header(path: Path) -> bool:
+    if path.suffix:
+        return path.suffix.lower() in _EXTENSIONS and os.path.isfile(path)
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as stream:
+        opening = stream.read(_OPENING_BYTES)
+    return b"\0" not in opening and _DIRECTIVE.search(opening) is not None
+
+
+def _has_directives_in_tests(problem: Problem) -> bool:
+    contents = (each for case in problem.cases if not case.is_unmade for each in (case.input, case.answer))
+    return any(_DIRECTIVE.search(content.read(_OPENING_BYTES)) for content in contents)
