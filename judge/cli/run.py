@@ -53,7 +53,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--case", action="append", default=[], metavar="GLOB", help="run only these tests; may be repeated")
     add("--stop-early", action="store_true", help="stop at the first test that fails")
     add("--language", metavar="L", help="a language id, if the extension does not tell (see `judge doctor`)")
-    add("--debug", action="store_true", help="build C and C++ with sanitizers, under wider limits")
+    add(
+        "--debug",
+        action="store_true",
+        help="show warnings; build C and C++ with sanitizers, under wider limits",
+    )
     add("--show-stderr", action="store_true", help="show what the solution writes to stderr, on every test")
     add("--transcript", type=Path, metavar="FILE", help="write the whole dialogue of each test to FILE")
     add("--watch", action="store_true", help="run again whenever the solution is saved")
@@ -132,7 +136,13 @@ def _judge(
         print(file=sys.stderr)
         as_judged = examiner_for(problem, program, debug=args.debug).problem
         print(
-            describe_run(as_judged, report, partial(_command_for, args), all_details=args.show_stderr),
+            describe_run(
+                as_judged,
+                report,
+                partial(_command_for, args),
+                all_details=args.show_stderr,
+                warnings=args.debug,
+            ),
             flush=True,
         )
     return report

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from judge.base.text import count_of, format_score, one_line, table
+from judge.languages import get_language
+from judge.languages.flags import flags_for
 from judge.model import OUTPUTS, CaseResult, GroupResult, Problem, Report, Rules, Verdict
 from judge.report.terminal import explain, paint
 
@@ -14,7 +16,12 @@ _PASSED_OR_SKIPPED = (Verdict.AC, Verdict.SKIP)
 
 
 def describe_run(
-    problem: Problem, report: Report, command_for: Callable[[str], str], *, all_details: bool = False
+    problem: Problem,
+    report: Report,
+    command_for: Callable[[str], str],
+    *,
+    all_details: bool = False,
+    warnings: bool = False,
 ) -> str:
     """`command_for` gives the command that runs a named case again. `all_details` explains every case."""
     parts = []
@@ -22,6 +29,8 @@ def describe_run(
         from judge.grading.failures import explain_compile_log
 
         parts.append(explain_compile_log(report.compile_log))
+    elif warnings and report.compile_log.strip():
+        parts.append(report.compile_log.rstrip())
     if report.cases:
         parts.append(_table(report))
     parts += _explanations(problem, report, command_for, all_details)
@@ -103,6 +112,11 @@ def _explanations(
             yield f"{one_line(case.name)}: {explain(case)}"
 
 
+def _added_flags(problem: Problem, language: str) -> tuple[str, ...]:
+    """They may come from a file that the user has forgotten."""
+    return () if language == OUTPUTS else flags_for(problem.build_settings.flags, get_language(language))
+
+
 def _closing_lines(problem: Problem, report: Report) -> Iterator[str]:
     if reruns := sum(case.rerun for case in report.cases):
         yield f"* {count_of(reruns, 'test')} too close to call on time, or disturbed, and run again alone"
@@ -112,7 +126,8 @@ def _closing_lines(problem: Problem, report: Report) -> Iterator[str]:
         else f"{problem.limits.cpu_seconds:g} s, {problem.limits.memory_mib} MiB, "
     )
     rules = "" if problem.rules is Rules.STANDARD else f"{problem.rules} rules, "
-    yield f"{one_line(report.problem)}, {report.language}, {limits}{rules}sandbox: {report.sandbox}"
+    built = " ".join((report.language, *_added_flags(problem, report.language)))
+    yield f"{one_line(report.problem)}, {built}, {limits}{rules}sandbox: {report.sandbox}"
     verdict = paint(report.verdict, report.verdict)
     passed = sum(case.verdict is Verdict.AC for case in report.cases)
     if report.verdict is Verdict.JE:
