@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import argcomplete
-from argcomplete.completers import BaseCompleter, FilesCompleter
+from argcomplete.completers import BaseCompleter, DirectoriesCompleter, FilesCompleter
 
 from judge.base.errors import ExitStatus, InputError
 from judge.cli.repeats import StoreOnce
 
-_NO_PATHS = ("N", "MB", "SECONDS", "FACTOR", "PERCENT", "S", "L", "URL", "TEXT")
+_NO_PATHS = ("N", "MB", "SECONDS", "FACTOR", "PERCENT", "S", "L", "URL", "TEXT", "GLOB", "MACRO", "FLAGS")
 """Metavars for which file names would be noise."""
 
 
@@ -39,9 +39,10 @@ class _ValueCompleter(BaseCompleter):
     def __call__(
         self, *, prefix: str, action: argparse.Action, parser: argparse.ArgumentParser, **_: Any
     ) -> list[str]:
-        paths = [] if action.metavar in _NO_PATHS else FilesCompleter()(prefix)
+        completer = DirectoriesCompleter() if action.metavar == "DIR" else FilesCompleter()
+        paths = [] if action.metavar in _NO_PATHS else sorted(completer(prefix))
         try:
-            return [*_names(action, parser), *sorted(paths)]
+            return [*_names(action, parser), *paths]
         except InputError:  # A broken languages.toml is for the command itself to report.
             return paths
 

@@ -55,14 +55,15 @@ def offered(line, tmp_path):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("judge run p s --checker t", {"tokens", "two.py"}),
+        ("judge run p s --checker t", {"tokens", "two.py", "tests/"}),
+        ("judge receive t", {"tests/"}),
         ("judge run p s --time-limit t", set()),
         ("judge run p weighted", set()),
         ("testgen statement p --language p", set()),
     ],
 )
 def test_an_argument_is_offered_only_what_fits(line, words, tmp_path):
-    assert offered(line, write_tree(tmp_path, {"two.py": ""})) == words
+    assert offered(line, write_tree(tmp_path, {"two.py": "", "tests/1.in": ""})) == words
 
 
 def test_other_commands_do_not_load_the_library():
