@@ -50,7 +50,7 @@ class Launcher:
             *map(str, choose_identity()),
             str(cache_folder("stage")),
             self._folder_path,
-            str(prebuilt.filter_path(profile, mounts)),
+            *map(str, prebuilt.filter_paths(profile, mounts)),
             str(prebuilt.PID_PLACEHOLDER),
             *(word for step in plan_view(readable, hidden, mounts=mounts) for word in step),
         ]

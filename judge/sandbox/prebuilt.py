@@ -21,37 +21,41 @@ _HERE = Path(__file__).parent
 
 
 def launcher_path() -> Path:
-    path = _cached_file("launcher", _digest_of_sources("native/*.[ch]"), _compile_launcher)
+    path = _cached_folder(_digest_of_sources("native/*.[ch]"), _compile_launcher) / "launcher"
     check_can_execute(path)
     return path
 
 
-def filter_path(profile: Profile, mounts: bool) -> Path:
+def filter_paths(profile: Profile, mounts: bool) -> tuple[Path, Path]:
+    """The launcher's own filter, and the one for each run."""
     machine_bytes = machine_memory_bytes()
 
-    def compile_filter(path: Path) -> None:
+    def compile_filters(folder: Path) -> None:
         try:
-            from judge.sandbox.syscalls import write_filter
+            from judge.sandbox.syscalls import write_launcher_filter, write_run_filter
         except (ImportError, OSError, RuntimeError) as error:
             raise SandboxError(
                 f"libseccomp is needed: install libseccomp2 or libseccomp ({error})"
             ) from error
-        write_filter(path, profile, mounts=mounts, own_pid=PID_PLACEHOLDER, machine_bytes=machine_bytes)
+        write_launcher_filter(folder / "filter", profile, mounts=mounts, machine_bytes=machine_bytes)
+        write_run_filter(folder / "run-filter", profile, mounts=mounts, own_pid=PID_PLACEHOLDER)
 
     key = digest_of(
         _digest_of_sources("syscalls.py"), f"{profile} {mounts} {machine_bytes} {PID_PLACEHOLDER}"
     )
-    return _cached_file("filter", key, compile_filter)
+    folder = _cached_folder(key, compile_filters)
+    return folder / "filter", folder / "run-filter"
 
 
-def _cached_file(name: str, key: str, write: Callable[[Path], None]) -> Path:
+def _cached_folder(key: str, write: Callable[[Path], None]) -> Path:
     def fill(folder: Path) -> Filling:
-        with tempfile.TemporaryDirectory() as apart:  # Where its size cannot be that of a damaged file.
-            write(made := Path(apart, name))
-            shutil.copy(made, folder)
-            return Filling({name: made.stat().st_size})
+        with tempfile.TemporaryDirectory() as apart:  # Where a size cannot be that of a damaged file.
+            write(Path(apart))
+            for made in Path(apart).iterdir():
+                shutil.copy(made, folder)
+            return Filling({made.name: made.stat().st_size for made in Path(apart).iterdir()})
 
-    return (find_folder("sandbox", key) or make_folder("sandbox", key, fill)).folder / name
+    return (find_folder("sandbox", key) or make_folder("sandbox", key, fill)).folder
 
 
 @cache
@@ -59,11 +63,12 @@ def _digest_of_sources(pattern: str) -> str:
     return digest_of(os.uname().machine, *map(Path.read_bytes, sorted(_HERE.glob(pattern))))
 
 
-def _compile_launcher(path: Path) -> None:
+def _compile_launcher(folder: Path) -> None:
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if compiler is None:
         raise SandboxError("a C compiler is needed, once, to build the launcher: install gcc")
     units = sorted(_HERE.glob("native/*.c"))
-    done = subprocess.run([compiler, "-O2", "-o", path, *units], capture_output=True, check=False)
+    argv = [compiler, "-O2", "-o", folder / "launcher", *units]
+    done = subprocess.run(argv, capture_output=True, check=False)
     if done.returncode != 0:
         raise SandboxError(f"{compiler} cannot build the launcher: {os.fsdecode(done.stderr)[:1000]}")

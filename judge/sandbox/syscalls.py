@@ -1,4 +1,11 @@
-"""Which system calls a program may make. Every other call fails with ENOSYS."""
+"""Which system calls a program may make. Every other call fails with ENOSYS.
+
+The kernel compiles a filter each time that one is loaded, which for all these rules takes a third as long as
+a tiny program does. So there are two filters, and a call must pass both:
+
+- The launcher loads the long one into itself, once. Programs inherit it, and nothing can remove it.
+- It has to let through what the launcher needs. The short one, loaded for each run, takes that back.
+"""
 
 import errno
 import fcntl
@@ -6,12 +13,12 @@ import mmap
 import os
 import socket
 import termios
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import pyseccomp
-from pyseccomp import ALLOW, EQ, ERRNO, GE, KILL_PROCESS, LT, MASKED_EQ, Arg
+from pyseccomp import ALLOW, EQ, ERRNO, GE, KILL_PROCESS, LT, MASKED_EQ, NE, Arg
 
 from judge.sandbox.protocol import Profile
 
@@ -32,70 +39,100 @@ _FOR_ALL = """
     sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min
     sched_get_priority_max mkdir mkdirat sendto recvfrom shutdown getsockname
 """
-_FOR_TOOLS = "fork vfork execveat symlink symlinkat link linkat flock setuid setgid setresuid setresgid"
+_FOR_TOOLS = "fork execveat symlink symlinkat link linkat flock setuid setgid"
 _REMOVING = "unlink unlinkat rmdir"
 _RENAMING = "rename renameat renameat2"
-_CHANGING_METADATA = "chmod fchmod fchmodat fchmodat2 utime utimes utimensat"
+_CHANGING_MODES = "chmod fchmod fchmodat fchmodat2"
+_CHANGING_TIMES = "utime utimes utimensat"
+_SIGNALLING = "kill tgkill"
+# By number, which is the same on every architecture: libseccomp knows the names only from 2.5.2.
+_LANDLOCK = {"landlock_create_ruleset": 444, "landlock_add_rule": 445, "landlock_restrict_self": 446}
 # These get an error that programs expect, and that reads well in a traceback.
-_REFUSED = "socket connect memfd_create shmget ptrace setsid setpgid chown fchown fchownat mknod mknodat"
+_REFUSED = "socket connect memfd_create shmget ptrace setsid chown fchown fchownat mknod mknodat"
 
 _CLONE_THREAD = 0x10000
 _CLONE_NAMESPACES = 0x7E020000
 _MAP_NORESERVE = 0x4000
 _O_TMPFILE = 0o20000000
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_CAP_AMBIENT = 1, 22, 47
 _PR_SVE_SET_VL, _PR_SVE_GET_VL = 50, 51  # On Arm, the JVM asks for the length of vectors.
+_F_SETPIPE_SZ = 1031
 _SOCKET_TYPE = 0xF
-_PRETEND = ERRNO(0)
+_PRETEND, _UNKNOWN, _FORBIDDEN = ERRNO(0), ERRNO(errno.ENOSYS), ERRNO(errno.EPERM)
 
 Rule = tuple[int, str, tuple[Arg, ...]]
 
 
-def write_filter(path: Path, profile: Profile, *, mounts: bool, own_pid: int, machine_bytes: int) -> None:
-    """Compile the filter. The launcher puts the program's pid in place of the constant `own_pid`."""
-    rules = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
-    rules.set_attr(pyseccomp.Attr.ACT_BADARCH, ERRNO(errno.ENOSYS))
-    with suppress(OSError):  # From libseccomp 2.5: a tree, which the kernel loads far faster than a list.
-        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
-    for action, name, conditions in (
+def write_launcher_filter(path: Path, profile: Profile, *, mounts: bool, machine_bytes: int) -> None:
+    rules = (
         *_plain_rules(profile, mounts),
-        *_process_rules(profile, mounts, own_pid),
+        *_process_rules(),
         *_descriptor_rules(profile),
         *_memory_rules(profile, machine_bytes),
-    ):
-        if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
-            rules.add_rule(action, name, *conditions)
+        *((ALLOW, name, conditions) for _, name, conditions in _launcher_calls(profile, mounts)),
+    )
+    _write(path, rules, otherwise=_UNKNOWN)
+
+
+def write_run_filter(path: Path, profile: Profile, *, mounts: bool, own_pid: int) -> None:
+    """The launcher puts the program's pid in place of the constant `own_pid`."""
+    rules = [rule for rule in _launcher_calls(profile, mounts) if rule[0] != ALLOW]
+    if not (profile is Profile.TOOL and mounts):
+        rules += [(_UNKNOWN, name, (Arg(0, NE, own_pid),)) for name in _SIGNALLING.split()]
+    _write(path, rules, otherwise=ALLOW)
+
+
+def _write(path: Path, rules: Iterable[Rule], *, otherwise: int) -> None:
+    compiled = pyseccomp.SyscallFilter(otherwise)
+    compiled.set_attr(pyseccomp.Attr.ACT_BADARCH, _UNKNOWN)
+    with suppress(OSError):  # From libseccomp 2.5: a tree, which the kernel loads far faster than a list.
+        compiled.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
+    for action, name, conditions in rules:
+        number = _LANDLOCK.get(name) or pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name)
+        if number >= 0:
+            compiled.add_rule(action, number, *conditions)
     with path.open("wb") as stream:
-        rules.export_bpf(stream)
+        compiled.export_bpf(stream)
 
 
 def _each(action: int, names: str) -> Iterator[Rule]:
     return ((action, name, ()) for name in names.split())
 
 
+def _launcher_calls(profile: Profile, mounts: bool) -> Iterator[Rule]:
+    """What the launcher needs beyond a submission's calls, each with what a program gets for it."""
+    is_tool = profile is Profile.TOOL
+    yield from _each(_UNKNOWN, " ".join(("recvmsg sendmsg capset", *_LANDLOCK)))
+    yield from _each(_UNKNOWN, "mount umount2" if mounts else "")
+    for option in (_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_CAP_AMBIENT):
+        yield _UNKNOWN, "prctl", (Arg(0, EQ, option),)
+    yield _UNKNOWN, "fcntl", (Arg(1, EQ, _F_SETPIPE_SZ),)  # It holds memory.
+    yield _FORBIDDEN, "setpgid", ()
+    yield from _each(ALLOW if is_tool else _FORBIDDEN, "vfork setresuid setresgid")
+    new_process = Arg(0, MASKED_EQ, _CLONE_NAMESPACES | _CLONE_THREAD, 0)
+    yield ALLOW if is_tool else _FORBIDDEN, "clone", (new_process,)
+    # Landlock does not guard metadata; only read-only mounts do.
+    yield from _each(ALLOW if is_tool and mounts else _PRETEND, _CHANGING_MODES)
+    # Without a size-capped mount, a file that has lost its name could no longer be counted.
+    yield from _each(ALLOW if is_tool or mounts else _PRETEND, _REMOVING)
+    yield from _each(ALLOW if is_tool or mounts else _FORBIDDEN, _RENAMING)
+
+
 def _plain_rules(profile: Profile, mounts: bool) -> Iterator[Rule]:
     is_tool = profile is Profile.TOOL
     yield from _each(ALLOW, _FOR_ALL)
-    yield from _each(ERRNO(errno.EPERM), _REFUSED)
+    yield from _each(_FORBIDDEN, _REFUSED)
     yield from _each(ERRNO(errno.EOPNOTSUPP), "fallocate")  # It can take space that no file size shows.
-    yield from _each(ALLOW if is_tool else ERRNO(errno.EPERM), _FOR_TOOLS)
+    yield from _each(ALLOW if is_tool else _FORBIDDEN, _FOR_TOOLS)
     yield from _each(_PRETEND, "sched_setscheduler")  # Mono insists on it.
-    # Landlock does not guard metadata; only read-only mounts do.
-    yield from _each(ALLOW if is_tool and mounts else _PRETEND, _CHANGING_METADATA)
-    # Without a size-capped mount, a file that has lost its name could no longer be counted.
-    yield from _each(ALLOW if is_tool or mounts else _PRETEND, _REMOVING)
-    yield from _each(ALLOW if is_tool or mounts else ERRNO(errno.EPERM), _RENAMING)
+    yield from _each(ALLOW if is_tool and mounts else _PRETEND, _CHANGING_TIMES)  # Like changing modes.
 
 
-def _process_rules(profile: Profile, mounts: bool, own_pid: int) -> Iterator[Rule]:
+def _process_rules() -> Iterator[Rule]:
     # clone3 hides its flags from the filter. It gets ENOSYS, upon which the C library uses clone.
-    if profile is Profile.TOOL:
-        yield ALLOW, "clone", (Arg(0, MASKED_EQ, _CLONE_NAMESPACES, 0),)
-    else:
-        yield ALLOW, "clone", (Arg(0, MASKED_EQ, _CLONE_NAMESPACES | _CLONE_THREAD, _CLONE_THREAD),)
-        yield ERRNO(errno.EPERM), "clone", (Arg(0, MASKED_EQ, _CLONE_NAMESPACES | _CLONE_THREAD, 0),)
-    for name in ("kill", "tgkill"):
-        yield ALLOW, name, () if profile is Profile.TOOL and mounts else (Arg(0, EQ, own_pid),)
+    yield ALLOW, "clone", (Arg(0, MASKED_EQ, _CLONE_NAMESPACES | _CLONE_THREAD, _CLONE_THREAD),)
+    yield from _each(ALLOW, _SIGNALLING)  # Only the run's filter knows at whom.
     yield ALLOW, "prlimit64", (Arg(0, EQ, 0),)
     for option in (_PR_SET_NAME, _PR_GET_NAME, _PR_SVE_SET_VL, _PR_SVE_GET_VL):
         yield ALLOW, "prctl", (Arg(0, EQ, option),)
@@ -107,7 +144,7 @@ def _descriptor_rules(profile: Profile) -> Iterator[Rule]:
         yield ALLOW, name, (Arg(flags, MASKED_EQ, _O_TMPFILE | os.O_TRUNC, 0),)
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield ALLOW, name, (Arg(flags, MASKED_EQ, _O_TMPFILE | os.O_ACCMODE, mode),)
-    # Left out: F_SETOWN and leases, which send signals, and F_SETPIPE_SZ, which holds memory.
+    # Left out: F_SETOWN and leases, which send signals.
     commands = [fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL]
     if profile is Profile.TOOL:
         commands += [fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW]

@@ -53,7 +53,7 @@ def _check_prebuilt() -> None:
 
         try:
             prebuilt.launcher_path()
-            prebuilt.filter_path(Profile.SUBMISSION, mounts=True)
+            prebuilt.filter_paths(Profile.SUBMISSION, mounts=True)
         except SandboxError as error:
             raise SandboxError(f"no sandbox is available here: {error}\n{_WITHOUT_SANDBOX}") from error
 

@@ -92,6 +92,8 @@ void prepare_confinement(const struct config *config) {
     if (config->uid && !config->namespaces)
         choose_search_capability();
     CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "the launcher");
+    /* From here on, a call that ../syscalls.py does not list fails for the launcher too. */
+    CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &config->own_filter), "seccomp");
 }
 
 static void set_limit(int resource, rlim_t value) {
@@ -164,13 +166,13 @@ static void pass_fifos(const struct fifos *fifos) {
 static void restrict_calls(const struct config *config) {
     static struct sock_filter instructions[BPF_MAXINSNS];
     uint32_t pid = syscall(SYS_getpid);
-    for (size_t i = 0; i < config->filter.len; i++) {
-        instructions[i] = config->filter.filter[i];
+    for (size_t i = 0; i < config->run_filter.len; i++) {
+        instructions[i] = config->run_filter.filter[i];
         if (instructions[i].k == config->pid_placeholder)
             instructions[i].k = pid;
     }
-    insist(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){config->filter.len, instructions}),
-           "seccomp");
+    struct sock_fprog filter = {config->run_filter.len, instructions};
+    insist(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter), "seccomp");
 }
 
 static _Noreturn void become_program(const struct config *config, const struct request *request,

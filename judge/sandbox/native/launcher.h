@@ -5,8 +5,8 @@
  *          `- launcher       pid 1 of new user, mount, pid, network, IPC and UTS namespaces
  *               `- program   one for each run, in a process group that it cannot leave
  *
- * All policy comes from the judge: the arguments say what is visible and name a seccomp filter, and each
- * request on the socket (standard input) carries a command and its limits. The namespaces are set up
+ * All policy comes from the judge: the arguments say what is visible and name the seccomp filters, and
+ * each request on the socket (standard input) carries a command and its limits. The namespaces are set up
  * once (jail.c). For each run the launcher vforks a child, which confines itself and executes the
  * program (confine.c). The launcher then collects its output (output.c) and polls what it uses (usage.c,
  * folder.c) until it ends or passes a limit, kills and reaps the whole group (watch.c), and replies with
@@ -59,8 +59,8 @@ struct config {
     const char *id_map, *group_map;
     const char *stage; /* An empty folder, where the new root is put together. */
     const char *folder;
-    struct sock_fprog filter;
-    uint32_t pid_placeholder; /* The constant in the filter that stands for the program's own pid. */
+    struct sock_fprog own_filter, run_filter; /* Programs are under both: see ../syscalls.py. */
+    uint32_t pid_placeholder; /* The constant in run_filter that stands for the program's own pid. */
     char **steps;             /* Triples of verb, path and argument, up to a NULL. */
 };
 

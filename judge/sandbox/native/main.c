@@ -27,14 +27,15 @@ void fail(const char *action, const char *subject) {
     leave(1);
 }
 
-static void read_filter(const char *path) {
-    static struct sock_filter instructions[BPF_MAXINSNS];
+static struct sock_fprog read_filter(const char *path) {
+    size_t most = BPF_MAXINSNS * sizeof(struct sock_filter);
+    struct sock_filter *instructions = malloc(most);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? -1 : read(file, instructions, sizeof instructions);
+    ssize_t size = file < 0 || !instructions ? -1 : read(file, instructions, most);
     if (size <= 0)
         fail("read", path);
     close(file);
-    config.filter = (struct sock_fprog){size / sizeof *instructions, instructions};
+    return (struct sock_fprog){size / sizeof *instructions, instructions};
 }
 
 /* A low `ulimit` in the judge's shell must not become a contestant's crash. */
@@ -138,7 +139,7 @@ static _Noreturn void serve(void) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 9 || argc % 3 != 0) {
+    if (argc < 10 || argc % 3 != 1) {
         fputs("This program is started by judgebox, and is of no use alone.\n", stderr);
         return 2;
     }
@@ -148,9 +149,10 @@ int main(int argc, char **argv) {
                              .group_map = argv[4],
                              .stage = argv[5],
                              .folder = argv[6],
-                             .pid_placeholder = strtoul(argv[8], NULL, 10),
-                             .steps = argv + 9};
-    read_filter(argv[7]);
+                             .pid_placeholder = strtoul(argv[9], NULL, 10),
+                             .steps = argv + 10};
+    config.own_filter = read_filter(argv[7]);
+    config.run_filter = read_filter(argv[8]);
     lift_inherited_limits();
     umask(022);
     if (config.namespaces)
