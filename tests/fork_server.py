@@ -20,7 +20,7 @@ import threading
 from contextlib import suppress
 
 _START_UP_VARIABLES = ("PYTHON", "LANG", "LC_", "LD_", "TZ")
-_LAZY_LIBRARIES = ("concurrent.futures.thread", "jsonschema", "tabulate")
+_LAZY_LIBRARIES = ("concurrent.futures.thread", "jsonschema", "wcwidth")
 # Programs, which act when imported; and the cluster, which few commands need.
 _NOT_IMPORTED = ("__main__", "fork_server", "template", "cluster")
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 
 # Terminal controls, line and direction overrides, and the surrogates that stand for undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR = "\x1b\\[[0-9;]*m"
 
 
 def printable(text: str | bytes) -> str:
@@ -56,9 +58,26 @@ def count_of(count: int, noun: str) -> str:
 
 def table(rows: Iterable[Sequence[object]], headers: Sequence[str], *, right: Sequence[int] = ()) -> str:
     """Cells stay text, so `007` is no number. `right` lists the columns to align to the right."""
-    from tabulate import tabulate
+    lines = [
+        line
+        for row in rows
+        for line in zip_longest(*(str(cell).strip().split("\n") for cell in row), fillvalue="")
+    ]
+    columns = []
+    for index, (header, *cells) in enumerate(zip_longest(headers, *lines, fillvalue="")):
+        width = max([_width(header) + 2, *map(_width, cells)])
+        pad = str.rjust if index in right and cells else str.ljust
+        columns.append(
+            [pad(cell, width + len(cell) - _width(cell)) for cell in (header, "-" * width, *cells)]
+        )
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
-    cells = [[str(cell) for cell in row] for row in rows]
-    alignments = ["right" if index in right else "left" for index in range(len(headers))]
-    text = tabulate(cells, headers, disable_numparse=True, colalign=alignments if cells else None)
-    return "\n".join(line.rstrip() for line in text.split("\n"))
+
+def _width(text: str) -> int:
+    """In a terminal's columns."""
+    text = re.sub(_COLOUR, "", text)
+    if text.isascii():  # Importing wcwidth would take a tenth of a short run.
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, wcswidth(text))

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from judge.base.blob import Blob
-from judge.checkers.excerpts import excerpt_at
-from judge.checkers.explain import wrong_text
 from judge.checkers.streams import ACCEPTED, PIECE_BYTES, first_difference, pieces, same_bytes
 from judge.model import Judgement
 
@@ -15,6 +13,9 @@ def compare_lines(answer: Blob, output: Blob) -> Judgement:
     offset = first_difference(trimmed(answer), trimmed(output))
     if offset is None:
         return ACCEPTED
+    from judge.checkers.excerpts import excerpt_at
+    from judge.checkers.explain import wrong_text
+
     expected, actual = excerpt_at(trimmed(answer), offset), excerpt_at(trimmed(output), offset)
     return wrong_text(answer, output, expected, actual)
 
