@@ -1,10 +1,12 @@
 """Runs one subcommand of `judge` or `testgen`, and turns errors into a message and an exit status."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 
 from judge.base.errors import ExitStatus, JudgeboxError
 from judge.base.streams import flush_stdout, guard_streams
@@ -20,7 +22,9 @@ def dispatch(name: str, summary: str, commands: Mapping[str, str], argv: Sequenc
 
         complete(lambda words: _parser(name, summary, commands, words), commands)
     try:
-        args = _parser(name, summary, commands, arguments).parse_args(_with_flags_attached(arguments))
+        with _importing_for_good() if argv is None else nullcontext():  # Else the process is a caller's.
+            parser = _parser(name, summary, commands, arguments)
+        args = parser.parse_args(_with_flags_attached(arguments))
         status = int(args.run(args))
         flush_stdout()
     except KeyboardInterrupt:
@@ -52,6 +56,17 @@ def _with_flags_attached(arguments: Sequence[str]) -> list[str]:
     return [f"--flags={next(words, '')}" if word == "--flags" else word for word in words]
 
 
+@contextmanager
+def _importing_for_good() -> Iterator[None]:
+    """Searching the modules for garbage, as they load and again at exit, takes a tenth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _parser(
     name: str, summary: str, commands: Mapping[str, str], arguments: Sequence[str]
 ) -> argparse.ArgumentParser:
@@ -60,10 +75,12 @@ def _parser(
     parser = argparse.ArgumentParser(prog=name, description=summary)
     parser.add_argument("--version", action="version", version=f"judgebox {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command, purpose in commands.items():
+    chosen = arguments[0] if arguments and arguments[0] in commands else None
+    for command in [chosen] if chosen else commands:
+        purpose = commands[command]
         # Abbreviated flags would stop working whenever a later release adds a similar one.
         subparser = subparsers.add_parser(command, help=purpose, description=purpose, allow_abbrev=False)
-        if arguments and arguments[0] == command:  # importing every command would triple the start-up time
+        if chosen:  # importing every command would triple the start-up time
             module = importlib.import_module(f"{name}.cli.{command}")
             subparser.register("action", None, StoreOnce)
             module.add_arguments(subparser)
