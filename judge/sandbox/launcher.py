@@ -23,7 +23,7 @@ from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
 
 _REQUEST = struct.Struct("=13q")
-_RESULT = struct.Struct("=x10q")
+_RESULT = struct.Struct("=x11q")
 _FRESH_FOLDER, _RUN, _KILL = 1, 2, 3
 _LIMITS = (None, Limit.CPU, Limit.WALL, Limit.MEMORY, Limit.OUTPUT, Limit.FILES, Limit.FILES, Limit.TASKS)
 _ENTRIES_LIMIT = 6
@@ -73,9 +73,9 @@ class Launcher:
         assert self._folder is not None
         if self._is_on_disk and command.collect:
             check_disk(self._work)
-        place_files(
-            self._folder, command, (f"/proc/self/fd/{_FIRST_FIFO + n}" for n in range(len(command.fifos)))
-        )
+        if command.files or command.aliases or command.fifos:
+            fifo_paths = (f"/proc/self/fd/{_FIRST_FIFO + n}" for n in range(len(command.fifos)))
+            place_files(self._folder, command, fifo_paths)
         self._clean_allowance = room
 
         limits = command.limits
@@ -112,8 +112,8 @@ class Launcher:
 
     def finish(self, command: Command) -> RunResult:
         reply = self._receive()
-        status, limit_code, cpu_ns, wall_ns, memory_kib, size, *accidents = _RESULT.unpack_from(reply)
-        waited_ns, paused_ns, was_told_to_kill, disk_was_full = accidents
+        status, limit_code, cpu_ns, wall_ns, memory_kib, size, *rest = _RESULT.unpack_from(reply)
+        waited_ns, paused_ns, was_told_to_kill, disk_was_full, folder_is_clean = rest
         if size > _INLINE_BYTES:
             assert self._spool is not None
             stdout, self._spool, size = Blob(self._spool), None, 0
@@ -123,9 +123,9 @@ class Launcher:
         limit = _LIMITS[limit_code] or (Limit.MEMORY if killed_by == signal.SIGSYS else None)
 
         assert self._folder is not None
-        if command.profile is Profile.TOOL or os.listdir(self._folder):
+        if not folder_is_clean:
             self._clean_allowance = None
-        wanted = command.collect and self._clean_allowance is None and limit is None
+        wanted = command.collect and not folder_is_clean and limit is None
         run = RunResult(
             exit_code=None if killed_by else os.WEXITSTATUS(status),
             signal=killed_by,
@@ -142,7 +142,9 @@ class Launcher:
         )
         if self._is_on_disk and os.fstat(self._folder).st_nlink == 0:
             raise SandboxError(f"the working folder {self._folder_path} was removed")
-        may_have_written = command.collect or self._clean_allowance is None or not run.ok
+        may_have_written = (
+            command.collect or command.profile is Profile.TOOL or not (folder_is_clean and run.ok)
+        )
         if self._is_on_disk and may_have_written:
             check_disk(self._work, was_full=disk_was_full)
         return with_files(run, self._folder) if wanted else run

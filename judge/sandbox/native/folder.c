@@ -100,6 +100,17 @@ enum limit folder_limit_passed(int folder, const struct request *request) {
     return bytes < 0 ? FILES_LIMIT : ENTRIES_LIMIT;
 }
 
+bool is_clean(int folder) {
+    struct stat status;
+    DIR *entries = open_entries(folder, ".");
+    if (!entries)
+        return false;
+    errno = 0;
+    bool is_empty = !next_name(entries) && errno == 0;
+    closedir(entries);
+    return is_empty && fstat(folder, &status) == 0 && (status.st_mode & 07777) == 0777;
+}
+
 bool disk_is_full(int folder) {
     struct statvfs disk;
     return fstatvfs(folder, &disk) == 0 && disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;

@@ -51,6 +51,7 @@ struct result {
     int64_t wait_status, limit, cpu_ns, wall_ns, memory_kib, stdout_bytes;
     int64_t waited_ns, paused_ns; /* For a core; and stopped, frozen or waiting for a disk. */
     int64_t was_told_to_kill, disk_was_full;
+    int64_t folder_is_clean; /* As empty and as open as it was made, so that it can serve the next run. */
 };
 
 struct config {
@@ -90,6 +91,7 @@ void enter_jail(const struct config *config);
 /* folder.c */
 int fresh_folder(const struct config *config, const struct request *request);
 enum limit folder_limit_passed(int folder, const struct request *request);
+bool is_clean(int folder);
 bool disk_is_full(int folder);
 void remove_folder(const struct config *config);
 

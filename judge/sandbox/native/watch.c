@@ -157,7 +157,8 @@ struct result watch(pid_t program, int64_t started_ns, const struct request *req
         ;
     if (!result.limit)
         result.limit = limit_passed(&result, request, output);
-    if (!result.limit)
+    result.folder_is_clean = is_clean(folder);
+    if (!result.limit && !result.folder_is_clean)
         result.limit = folder_limit_passed(folder, request);
     result.stdout_bytes = output->stdout_bytes;
     return result;
