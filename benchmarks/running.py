@@ -21,6 +21,18 @@ FLOOD = (
     '#include <stdio.h>\nint main(void) { int n; if (scanf("%d", &n) != 1) return 1;'
     'while (n--) puts("123456789"); }'
 )
+# In testlib's convention. Like one that includes testlib.h, it loads the C++ library.
+CHECKER = """
+#include <fstream>
+#include <iostream>
+int main(int, char** argv) {
+    long found, expected;
+    std::ifstream output(argv[2]), answer(argv[3]);
+    bool is_right = output >> found && answer >> expected && found == expected;
+    std::cerr << (is_right ? "ok " : "wrong answer ") << "on one number\\n";
+    return !is_right;
+}
+"""
 MANY = 1000
 
 
@@ -61,10 +73,38 @@ def tiny_tests(root: Path, oj: str) -> None:
     ours, theirs = times["judge_many"] - times["judge_one"], times["oj_many"] - times["oj_one"]
     for name, total in (("judge run", ours), ("oj test", theirs), ("a bare spawn", times["spawn"])):
         show(f"each further tiny test, ms: {name}", total / MANY * 1000)
-    show("each further tiny test / a bare spawn", ours / times["spawn"], at_most=2)
+    show("each further tiny test / a bare spawn", ours / times["spawn"], at_most=1.5)
     show("each further tiny test / oj test", ours / theirs, at_most=0.25)
     show("a warm run of one test, s", times["judge_one"])
-    show("a warm run of one test / oj test", times["judge_one"] / times["oj_one"], at_most=0.5)
+    show("a warm run of one test / oj test", times["judge_one"] / times["oj_one"], at_most=0.3)
+
+
+def spawn_with_checker(binary: Path, checker: Path, test: Path) -> None:
+    """The baseline is spared writing the output down: its checker gets the answer twice."""
+    answer = test.with_suffix(".out")
+    for _ in range(MANY):
+        with test.open("rb") as stdin:
+            subprocess.run([binary], stdin=stdin, stdout=subprocess.PIPE, check=True)
+        subprocess.run([checker, test, answer, answer], stderr=subprocess.PIPE, check=True)
+
+
+def checked_tests(root: Path) -> None:
+    """On the programs and tests of `tiny_tests`."""
+    source, checker = write_source(root, "checker.cpp", CHECKER), root / "checker"
+    run("g++", "-O2", "-o", checker, source)
+    judge = partial(run, JUDGE, "run", "-j", "1", "--checker", f"testlib:{source}")
+    judge(root / "one", root / "echo.c")
+    times = medians(
+        5,
+        one=partial(judge, root / "one", root / "echo.c"),
+        many=partial(judge, root / "many", root / "echo.c"),
+        spawns=partial(spawn_with_checker, root / "echo", checker, root / "one/0.in"),
+    )
+    ours = times["many"] - times["one"]
+    show("each further test with a testlib checker, ms", ours / MANY * 1000)
+    show(
+        "each further test with a testlib checker / the two bare spawns", ours / times["spawns"], at_most=1.6
+    )
 
 
 def start_up() -> None:
@@ -149,6 +189,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         tiny_tests(root, oj)
+        checked_tests(root)
         start_up()
         for measurement in (two_jobs, many_tests, large_output, promptness, hopeless):
             measurement(root)

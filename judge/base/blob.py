@@ -65,8 +65,9 @@ class Blob:
 
     def chunks(self) -> Iterator[bytes]:
         """The content in non-empty pieces, all but the last of CHUNK_BYTES."""
-        if isinstance(self._source, bytes) and 0 < len(self._source) <= CHUNK_BYTES:
-            yield self._source
+        if isinstance(self._source, bytes) and len(self._source) <= CHUNK_BYTES:
+            if self._source:
+                yield self._source
             return
         with self.open() as stream:
             while chunk := stream.read(CHUNK_BYTES):
@@ -108,6 +109,11 @@ class Blob:
     def save(self, path: Path) -> None:
         with path.open("wb") as stream:
             stream.writelines(self.chunks())
+
+    def write_to(self, descriptor: int) -> None:
+        for chunk in self.chunks():
+            while chunk:
+                chunk = chunk[os.write(descriptor, chunk) :]
 
 
 class GradedFile(Blob):

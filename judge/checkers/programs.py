@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from judge.base.blob import EMPTY, Blob
 from judge.base.errors import CompileError, JudgeError, RunDisturbedError
@@ -97,9 +98,27 @@ def read_judgement(tool: Checker | Interactor, case: Case, run: RunResult) -> Ju
 def build_tool(program: Program, sandbox: Sandbox, *, static: bool = False) -> Executable:
     """A problem's own program that does not compile is nobody's CE."""
     try:
-        return build(program, sandbox, static=static)
+        return _built(_SameProgram(program), sandbox, static).intact(sandbox)
     except CompileError as error:
         raise JudgeError(f"the problem's own {error}") from error
+
+
+class _SameProgram:
+    """A key that equals only one for the very same object. A Program itself has no hash."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    def __hash__(self) -> int:
+        return id(self.program)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _SameProgram) and other.program is self.program
+
+
+@lru_cache(maxsize=32)  # Each test asks, and finding a build in the cache takes longer than running it.
+def _built(key: _SameProgram, sandbox: Sandbox, static: bool) -> Executable:
+    return build(key.program, sandbox, static=static)
 
 
 def own_files(program: Program) -> dict[str, Blob]:

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from judge.base.blob import Blob
 from judge.base.errors import SandboxError
@@ -32,19 +32,21 @@ def allowance(command: Command) -> tuple[int, int]:
 def place_files(folder: int, command: Command, fifo_paths: Iterable[Path | str]) -> None:
     """Everything is open to all, as the program may run as another user. `fifo_paths` are as it sees them."""
     for name, content in command.files.items():
-        path = PurePosixPath(name)
-        if path.is_absolute() or ".." in path.parts:
+        parts = name.split("/")
+        if name.startswith("/") or ".." in parts:
             raise SandboxError(f"{name}: not a name within the working folder")
-        for parent in (*reversed(path.parents[:-1]), *([path] if name.endswith("/") else [])):
+        for depth in range(1, len(parts)):
             with suppress(FileExistsError):
-                os.mkdir(parent, dir_fd=folder)
+                os.mkdir(parent := "/".join(parts[:depth]), dir_fd=folder)
                 os.chmod(parent, 0o777, dir_fd=folder)
         if not name.endswith("/"):
-            with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, dir_fd=folder), "wb") as stream:
-                stream.writelines(content.chunks())
-                stream.flush()
-                os.fchmod(stream.fileno(), 0o777)
-                os.utime(stream.fileno(), ns=(_GIVEN_AT_NS, _GIVEN_AT_NS))
+            file = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, dir_fd=folder)
+            try:
+                content.write_to(file)
+                os.fchmod(file, 0o777)
+                os.utime(file, ns=(_GIVEN_AT_NS, _GIVEN_AT_NS))
+            finally:
+                os.close(file)
     for alias, name in command.aliases.items():
         with suppress(FileExistsError):  # The file system may ignore letter case.
             os.symlink(name, alias, dir_fd=folder)

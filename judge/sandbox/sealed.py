@@ -14,9 +14,7 @@ def sealed_copy(content: Blob) -> int:
     """A read-only descriptor, for the caller to close."""
     copy = _memory_file()
     try:
-        for chunk in content.chunks():
-            while chunk:
-                chunk = chunk[os.write(copy, chunk) :]
+        content.write_to(copy)
         fcntl.fcntl(copy, _ADD_SEALS, _ALL_SEALS)
         return os.open(f"/proc/self/fd/{copy}", os.O_RDONLY)
     finally:
