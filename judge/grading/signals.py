@@ -7,7 +7,7 @@ from judge.model import Program
 from judge.sandbox import RunResult
 
 # Python ends with SIGINT if nothing catches a KeyboardInterrupt.
-_SENDS_SIGNALS = re.compile(
+_SENDS_SIGNALS = (
     rb"(?i:(\b|_|\b(tg?|fp))kill(pg|_process)?|\b(raise(_signal)?|sigqueue))\s*\("
     rb"|\bSIG(KILL|TERM|STOP|INT|HUP|QUIT)\b|\braise\s+KeyboardInterrupt"
 )
@@ -38,4 +38,6 @@ def notices_of_own_signal(run: RunResult) -> list[str]:
 
 def _could_be_own(run: RunResult, program: Program) -> bool:
     """Any program may end with the exit status that a shell gives for a signal."""
-    return run.exit_code is not None or any(map(_SENDS_SIGNALS.search, program.files.values()))
+    return run.exit_code is not None or any(
+        re.search(_SENDS_SIGNALS, code) for code in program.files.values()
+    )

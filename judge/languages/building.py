@@ -1,6 +1,5 @@
 """From a Program to an Executable: compiled in the sandbox, once."""
 
-import platform
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -66,6 +65,8 @@ def syntax_errors(program: Program, sandbox: Sandbox, limits: Limits = COMPILE_L
 
 def _has_static_threads() -> bool:
     """Before glibc 2.34, a static program that starts a thread links, and then crashes."""
+    import platform
+
     name, version = platform.libc_ver()
     return name == "glibc" and natural_key(version) >= natural_key("2.34")
 

@@ -19,7 +19,8 @@ class Sandbox:
         self.tier = tier
         self._backend = backend
         self._hidden: frozenset[str] = frozenset()
-        self._state = threading.Condition(threading.Lock())
+        self._lock = threading.Lock()
+        self._state = threading.Condition(self._lock)
         self._running: set[Process] = set()
         self._runs_by_thread: Counter[int] = Counter()
         self._queue_to_be_alone: list[int] = []
@@ -33,7 +34,7 @@ class Sandbox:
 
     def hide(self, *paths: Path) -> None:
         """Keep these out of sight even if they lie within the system's or a language's folders."""
-        with self._state:
+        with self._lock:
             self._hidden |= {os.path.realpath(path) for path in paths}
 
     def beside(self) -> "Sandbox":
@@ -47,7 +48,7 @@ class Sandbox:
 
     def start(self, command: Command) -> Process:
         thread = threading.get_ident()
-        with self._state:
+        with self._lock:
             while not self._may_start(thread):
                 self._state.wait()
             self._check_open()
@@ -59,7 +60,7 @@ class Sandbox:
             if isinstance(error, OSError):
                 raise SandboxError(f"cannot start a program: {error}") from error
             raise
-        with self._state:
+        with self._lock:
             self._running.add(process)
             if self._closed:
                 process.kill()
@@ -73,7 +74,7 @@ class Sandbox:
             return
         thread = threading.get_ident()
         try:
-            with self._state:
+            with self._lock:
                 self._queue_to_be_alone.append(thread)
                 self._state.wait_for(
                     lambda: (
@@ -83,13 +84,13 @@ class Sandbox:
                 )
             yield
         finally:
-            with self._state:
+            with self._lock:
                 self._queue_to_be_alone.remove(thread)
                 self._state.notify_all()
 
     def close(self) -> None:
         """Kill what is running. Threads that wait for it, or that start more, get a SandboxError."""
-        with self._state:
+        with self._lock:
             self._closed = True
             for process in self._running:
                 process.kill()
@@ -106,7 +107,7 @@ class Sandbox:
 
         So it must take no lock under which programs run. In Python 3.11, a `cached_property` has such a lock.
         """
-        with self._state:
+        with self._lock:
             return self._queue_to_be_alone[:1] == [threading.get_ident()]
 
     def _may_start(self, thread: int) -> bool:
@@ -119,7 +120,7 @@ class Sandbox:
             raise SandboxError("the sandbox was closed")
 
     def _leave(self, thread: int, process: Process | None) -> None:
-        with self._state:
+        with self._lock:
             self._running.discard(process)
             self._runs_by_thread[thread] -= 1
             if self._queue_to_be_alone:

@@ -35,8 +35,7 @@ def plan_view(readable: tuple[Path, ...], hidden: frozenset[str], *, mounts: boo
     """Where a shown path and a hidden one lie within each other, the deeper one decides."""
     links: dict[str, str] = {}
     shown: set[str] = set()
-    for path in (*_SYSTEM, *map(str, readable)):
-        real, passed = _follow(path)
+    for real, passed in (*_system_paths(), *(_follow(str(path)) for path in readable)):
         if os.path.exists(real):
             shown.add(real)
             links.update(passed)
@@ -98,6 +97,11 @@ def _follow(path: str) -> tuple[str, Iterable[tuple[str, str]]]:
         else:
             real = step
     return real, passed
+
+
+@cache
+def _system_paths() -> tuple[tuple[str, Iterable[tuple[str, str]]], ...]:
+    return tuple(map(_follow, _SYSTEM))
 
 
 @cache

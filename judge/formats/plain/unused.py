@@ -13,15 +13,14 @@ from judge.formats.plain.listing import ROLE, ListedFile, leads_outside
 from judge.formats.unused_programs import CODE
 from judge.model import Group, Problem
 
-_NO_TEST = re.compile(
-    rf"(readme|makefile|licen[cs]e).*|.*~|.*\.({CODE}|h|hpp|hs|swift|rkt|php|ipynb|sh|bat|cmd|ps1"
+_NO_TEST = (
+    rf"(?i)(readme|makefile|licen[cs]e).*|.*~|.*\.({CODE}|h|hpp|hs|swift|rkt|php|ipynb|sh|bat|cmd|ps1"
     r"|o|obj|so|class|pyc|pdb|cbp|layout|depend|dev|iml|sln|\w+proj|sqlite3?"
     r"|md|rst|tex|pdf|html?|css|docx?|xlsx?|pptx?|od[tsp]|rtf|wps|png|jpe?g|gif|bmp|svg"
-    r"|log|bak|ya?ml|toml|xml|ini|cfg|conf)",
-    re.IGNORECASE,
+    r"|log|bak|ya?ml|toml|xml|ini|cfg|conf)"
 )
-_ARCHIVE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|bz2|xz|zst)", re.IGNORECASE)
-_SAYS_TESTS = re.compile(rf"test|data|\.({ROLE})\.", re.IGNORECASE)
+_ARCHIVE = r"(?i).*\.(zip|rar|7z|tar|t?gz|bz2|xz|zst)"
+_SAYS_TESTS = rf"(?i)test|data|\.({ROLE})\."
 
 
 def unpaired_notices(
@@ -67,10 +66,14 @@ def not_read(configs: Mapping[str, Config]) -> str:
 
 
 def _looks_like_a_test(folder: Path, entry: ListedFile, shared: str) -> bool:
-    if _ARCHIVE.fullmatch(entry.name):
-        return bool(_SAYS_TESTS.search(entry.name))
+    if re.fullmatch(_ARCHIVE, entry.name):
+        return bool(re.search(_SAYS_TESTS, entry.name))
     is_placed_as_one = entry.folder_rank is not None or re.search("[0-9]", entry.path.removeprefix(shared))
-    return bool(is_placed_as_one) and not _NO_TEST.fullmatch(entry.name) and not _is_executable(folder, entry)
+    return (
+        bool(is_placed_as_one)
+        and not re.fullmatch(_NO_TEST, entry.name)
+        and not _is_executable(folder, entry)
+    )
 
 
 def _is_executable(folder: Path, entry: ListedFile) -> bool:
