@@ -68,7 +68,7 @@ def _compile_launcher(folder: Path) -> None:
     if compiler is None:
         raise SandboxError("a C compiler is needed, once, to build the launcher: install gcc")
     units = sorted(_HERE.glob("native/*.c"))
-    argv = [compiler, "-O2", "-o", folder / "launcher", *units]
+    argv: list[str | Path] = [compiler, "-O2", "-o", folder / "launcher", *units]
     done = subprocess.run(argv, capture_output=True, check=False)
     if done.returncode != 0:
         raise SandboxError(f"{compiler} cannot build the launcher: {os.fsdecode(done.stderr)[:1000]}")
