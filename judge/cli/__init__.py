@@ -8,6 +8,7 @@ COMMANDS = {
     "list": "list the bundled problems",
     "show": "show a problem's statement, limits, tests and samples",
     "run": "judge one solution",
+    "exec": "build a solution, and run it on a file or on typed input",
     "receive": "make a folder for each problem that the Competitive Companion extension sends",
     "grade": "grade a folder of submissions into a gradebook",
     "adjust": "set one score of a gradebook by hand, with a reason",

@@ -144,6 +144,7 @@ def add_judging_options(
     several_problems: bool = False,
     with_rules: bool = False,
     own_defaults: bool = False,
+    with_checker: bool = True,
 ) -> None:
     """With `several_problems`, the values of --file-io are collected in `file_ios`."""
     add = parser.add_argument
@@ -156,12 +157,13 @@ def add_judging_options(
         help="multiply the time limit, for a slower machine (see `judge doctor`)",
     )
     add("--memory-limit", type=positive_integer, metavar="MB", help="resident memory for each test, in MiB")
-    add(
-        "--checker",
-        metavar="NAME",
-        help="lines, tokens, json or exact, with any arguments; or a program's path, as PATH or "
-        "CONVENTION:PATH (testlib, lemon, cms, ...)",
-    )
+    if with_checker:
+        add(
+            "--checker",
+            metavar="NAME",
+            help="lines, tokens, json or exact, with any arguments; or a program's path, as PATH or "
+            "CONVENTION:PATH (testlib, lemon, cms, ...)",
+        )
     files = "solutions read NAME.in or NAME.inp, and write NAME.out; IN,OUT names both files"
     if several_problems:
         each = "PROBLEM=NAME, or a NAME that is a problem's id, serves that problem (repeatable)"

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from judge.base.errors import InputError, PackageError
 from judge.base.text import one_line
 from judge.formats import cms, dmoj, hydro, icpc, luogu, plain, polygon
-from judge.formats.format import Format, UnbuiltPackageError
+from judge.formats.format import Format, UnbuiltPackageError, holds
 from judge.languages.preparing import prepare_program
 from judge.model import Problem
 
@@ -19,8 +19,13 @@ FORMATS = (hydro.FORMAT, icpc.FORMAT, dmoj.FORMAT, polygon.FORMAT, cms.FORMAT, l
 """The first that claims a folder reads it. Hydro's exports have a problem.yaml, and any folder is plain."""
 
 
-def read_problem(path: Path, encoding: str | None = None, *, unbuilt: bool = False) -> Problem:
-    """The problem in a folder or a zip, whatever its format. If `unbuilt`, tests may be `Unmade`."""
+def read_problem(
+    path: Path, encoding: str | None = None, *, unbuilt: bool = False, unanswered: bool = False
+) -> Problem:
+    """The problem in a folder or a zip, whatever its format.
+
+    If `unbuilt`, tests may be `Unmade`. If `unanswered`, a plain folder's inputs may lack their answers.
+    """
     notices: tuple[str, ...] = ()
     try:
         if path.is_dir():
@@ -33,7 +38,9 @@ def read_problem(path: Path, encoding: str | None = None, *, unbuilt: bool = Fal
         else:
             raise InputError(f"{path}: no such folder or zip")
         found = _format_of(folder, encoding)
-        reader = found.unbuilt_reader if unbuilt and found.unbuilt_reader else found.reader
+        reader = (
+            (unbuilt and found.unbuilt_reader) or (unanswered and found.unanswered_reader) or found.reader
+        )
         problem: Problem = resolve_name(reader)(folder, problem_id, encoding)
     except UnbuiltPackageError as error:
         command = shlex.join(("testgen", "import", str(path), "--out", f"{problem_id}-built"))
@@ -41,6 +48,11 @@ def read_problem(path: Path, encoding: str | None = None, *, unbuilt: bool = Fal
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from error
     return replace(problem, notices=(*notices, *problem.notices))
+
+
+def has_settings(folder: Path, encoding: str | None = None) -> bool:
+    """Whether the folder says that it is a problem, in any format. Nothing below it is searched."""
+    return holds(folder, plain.MANIFEST) or _format_of(folder, encoding) is not plain.FORMAT
 
 
 def _refuse_foreign_file(path: Path) -> None:

@@ -47,6 +47,8 @@ class Format(NamedTuple):
     """Asked, with `--encoding`, only if no format recognises the folder: for a name such as config.yaml."""
     unbuilt_reader: str | None = None
     """As `reader`, where a package may leave tests to be generated. Their files are then `Unmade`."""
+    unanswered_reader: str | None = None
+    """As `reader`, where an input may lack its answer. Such tests are then the problem's `unanswered`."""
 
 
 def holds(folder: Path, *names: str) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from judge.base.errors import CompileError, InputError
 from judge.grading.case import Examined, examine_case
 from judge.grading.last_lines import showing_last_lines
-from judge.languages import build, find_toolchain
+from judge.languages import Executable, build, find_toolchain
 from judge.languages.flags import flags_for
 from judge.languages.graders import unchecked_submission, with_grader_advice
 from judge.languages.preparing import flags_of_rules, prepare_program, python_env_for, with_warnings
@@ -54,6 +54,9 @@ def examiner_for(problem: Problem, program: Program, *, debug: bool = False) -> 
 
 
 class ProgramExaminer(Examiner):
+    executable: Executable
+    """Once it is prepared."""
+
     def __init__(self, problem: Problem, program: Program, *, debug: bool) -> None:
         toolchain = find_toolchain(program.language)
         has_sanitizers = debug and toolchain.language.debug_flags
@@ -87,7 +90,7 @@ class ProgramExaminer(Examiner):
         else:
             executable = build_one(prepared)
             examine = partial(examine_case, problem, executable, sandbox)
-        self.log = executable.log
+        self.executable, self.log = executable, executable.log
         return examine
 
 

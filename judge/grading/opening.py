@@ -11,10 +11,12 @@ from judge.model import Problem
 from judge.sandbox import Sandbox, open_sandbox
 
 
-def open_problem(spec: str | Path, sandbox: Sandbox, overrides: Overrides = NO_OVERRIDES) -> Problem:
+def open_problem(
+    spec: str | Path, sandbox: Sandbox, overrides: Overrides = NO_OVERRIDES, *, unanswered: bool = False
+) -> Problem:
     """Read a problem, hide it from what runs in the sandbox, and settle its limits."""
     path = locate_problem(spec)
-    problem = read_problem(path, overrides.encoding)
+    problem = read_problem(path, overrides.encoding, unanswered=unanswered)
     sandbox.hide(path, problem.root or path)
     if problem.infer_time_limit and overrides.time_limit is None:
         from judge.grading.time_limit import measure_time_limit

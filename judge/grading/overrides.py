@@ -133,6 +133,11 @@ def _with_checker(problem: Problem, spec: str, encoding: str | None) -> Problem:
     return map_cases(problem, with_interactor)
 
 
+def checker_path(spec: str | None) -> Path | None:
+    """Of the program that `--checker` names."""
+    return _program_in(spec)[1] if spec else None
+
+
 def _program_in(spec: str) -> tuple[str | None, Path | None]:
     """The convention and the path in CONVENTION:PATH or PATH. A built-in checker has neither."""
     if spec.partition(" ")[0] in BUILT_IN and (spec in BUILT_IN or not os.path.exists(spec)):

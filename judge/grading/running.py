@@ -23,7 +23,12 @@ def run_solution(problem: Problem, case: Case, executable: Executable, sandbox: 
 
 def run_on_input(problem: Problem, case: Case, executable: Executable, sandbox: Sandbox) -> RunResult:
     """The run as the sandbox saw it."""
-    return sandbox.run(command_on_input(problem, case, executable))
+    command = command_on_input(problem, case, executable)
+    if case.keeps_stderr:
+        from judge.grading.relay import run_keeping_stderr
+
+        return run_keeping_stderr(command, sandbox)
+    return sandbox.run(command)
 
 
 def command_on_input(problem: Problem, case: Case, executable: Executable) -> Command:

@@ -68,6 +68,8 @@ class Case:
     """After the interactor's own."""
     is_recorded: bool = field(default=False, compare=False)
     """In a dialogue, a transcript is kept, which slows it down."""
+    keeps_stderr: bool = field(default=False, compare=False)
+    """The run has `whole_stderr`."""
 
     @property
     def data_identity(self) -> tuple[int, int]:
@@ -191,6 +193,8 @@ class Problem:
     macro: str = ONLINE_JUDGE
     """Defined in C, C++ and Pascal, so that a submission can tell that it is being judged."""
     build_settings: BuildSettings = field(default=NO_BUILD_SETTINGS, repr=False)
+    unanswered: tuple[Case, ...] = field(default=(), compare=False)
+    """Inputs without an answer, if the reader was asked for them. `cases` lacks them, so they never score."""
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
@@ -226,7 +230,8 @@ def map_cases(problem: Problem, change: Callable[[Case], Case]) -> Problem:
         children = (changed(child) if isinstance(child, Group) else change(child) for child in group.children)
         return replace(group, children=tuple(children))
 
-    return replace(problem, samples=tuple(map(change, problem.samples)), secret=changed(problem.secret))
+    samples, unanswered = tuple(map(change, problem.samples)), tuple(map(change, problem.unanswered))
+    return replace(problem, samples=samples, secret=changed(problem.secret), unanswered=unanswered)
 
 
 def map_limits(problem: Problem, change: Callable[[Limits], Limits]) -> Problem:

@@ -9,9 +9,10 @@ from judge.model import Problem
 
 def select_cases(problem: Problem, patterns: Sequence[str], *, samples: bool) -> set[str]:
     """A pattern is a case's whole name, or a glob for its name, its last part, or a group above it."""
-    cases = problem.cases
+    cases = (*problem.cases, *problem.unanswered)
     if samples:
-        cases = problem.samples or tuple(case for case in cases if case.public)
+        cases = problem.samples or tuple(case for case in problem.cases if case.public)
+        cases += tuple(case for case in problem.unanswered if case.public)
         if not cases:
             raise InputError(f"{problem.id} has no samples")
     names = {case.name for case in cases}

@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from judge.base.text import as_number
+from judge.grading.run_request import RunOutcome
 from judge.model import CaseResult, GroupResult, Report, Verdict
+from judge.report.case_streams import CaseStreams
 
 SCHEMA_VERSION = 1
 
@@ -26,6 +28,21 @@ def report_as_json(report: Report, notices: Iterable[str] = ()) -> dict[str, Any
         "groups": [{"name": group.name, **_outcome(group)} for group in report.groups],
         "cases": [_case(case) for case in report.cases],
     }
+
+
+def run_as_json(outcome: RunOutcome, notices: Iterable[str], streams: CaseStreams) -> dict[str, Any]:
+    """With the tests that have no answer, and the streams that were kept."""
+    whole = report_as_json(outcome.report, notices)
+    if outcome.unanswered:
+        whole["unanswered"] = [_case(case) for case in outcome.unanswered]
+    for case in (*whole["cases"], *whole.get("unanswered", ())):
+        case |= streams.as_json(case["name"])
+    return whole
+
+
+def error_as_json(problem: str, tier: str, error: Exception) -> dict[str, Any]:
+    """For a round of --watch in which nothing could be judged."""
+    return report_as_json(Report(problem, "", tier, Verdict.JE, Fraction(0), None, message=str(error)))
 
 
 def _compile_hints(report: Report) -> list[str]:

@@ -1,13 +1,14 @@
 """What `judge run` prints: each case as it finishes, then the table, the causes and the total."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from judge.base.text import count_of, format_score, one_line, table
 from judge.languages import get_language
 from judge.languages.flags import flags_for
 from judge.model import OUTPUTS, CaseResult, GroupResult, Problem, Report, Rules, Verdict
-from judge.report.terminal import explain, paint
+from judge.report.terminal import explain, paint, time_and_memory
 
 MAX_ROWS = 100
 """With more cases than this, only failures are listed, and only this many."""
@@ -22,6 +23,7 @@ def describe_run(
     *,
     all_details: bool = False,
     warnings: bool = False,
+    unanswered: Sequence[CaseResult] = (),
 ) -> str:
     """`command_for` gives the command that runs a named case again. `all_details` explains every case."""
     parts = []
@@ -34,11 +36,12 @@ def describe_run(
     if report.cases:
         parts.append(_table(report))
     parts += _explanations(problem, report, command_for, all_details)
+    parts += _explanations(problem, replace(report, cases=tuple(unanswered)), command_for, all_details=False)
     if report.forgiven:
         parts.append("\n".join(f"forgiven: {habit}" for habit in report.forgiven))
     if report.message:
         parts.append(f"judge error: {report.message}")
-    parts.append("\n".join(_closing_lines(problem, report)))
+    parts.append("\n".join((*_closing_lines(problem, report), *_lines_on_unanswered(unanswered))))
     return "\n\n".join(parts)
 
 
@@ -73,18 +76,18 @@ def _table(report: Report) -> str:
 
 def _case_row(case: CaseResult) -> list[str]:
     verdict = paint(case.verdict, case.verdict) + ("*" if case.rerun else "")
-    used = ("", "") if case.verdict in (Verdict.SKIP, Verdict.JE) else _used(case.cpu_ms, case.memory_kib)
+    used = (
+        ("", "")
+        if case.verdict in (Verdict.SKIP, Verdict.JE)
+        else time_and_memory(case.cpu_ms, case.memory_kib)
+    )
     return [one_line(case.name), verdict, *used, _points(case) if case.max_score != 0 else ""]
 
 
 def _row_for_the_rest(cases: Sequence[CaseResult]) -> list[str]:
     verdicts = " ".join(paint(verdict, verdict) for verdict in dict.fromkeys(case.verdict for case in cases))
-    most = _used(max(case.cpu_ms for case in cases), max(case.memory_kib for case in cases))
+    most = time_and_memory(max(case.cpu_ms for case in cases), max(case.memory_kib for case in cases))
     return [f"{count_of(len(cases), 'test')} not listed, at most", verdicts, *most, ""]
-
-
-def _used(cpu_ms: float, memory_kib: int) -> tuple[str, str]:
-    return f"{cpu_ms / 1000:.3f} s", f"{memory_kib / 1024:.1f} MiB"
 
 
 def _points(result: CaseResult | GroupResult | Report) -> str:
@@ -112,24 +115,33 @@ def _explanations(
             yield f"{one_line(case.name)}: {explain(case)}"
 
 
-def _added_flags(problem: Problem, language: str) -> tuple[str, ...]:
-    """They may come from a file that the user has forgotten."""
-    return () if language == OUTPUTS else flags_for(problem.build_settings.flags, get_language(language))
+def describe_setting(problem: Problem, language: str, tier: str) -> str:
+    """With the added flags, which may come from a file that the user has forgotten."""
+    parts = [one_line(problem.id), language]
+    if language != OUTPUTS:
+        parts[1] = " ".join((language, *flags_for(problem.build_settings.flags, get_language(language))))
+        parts.append(f"{problem.limits.cpu_seconds:g} s, {problem.limits.memory_mib} MiB")
+    if problem.rules is not Rules.STANDARD:
+        parts.append(f"{problem.rules} rules")
+    return ", ".join(filter(None, (*parts, f"sandbox: {tier}")))
+
+
+def _lines_on_unanswered(cases: Sequence[CaseResult]) -> Iterator[str]:
+    tests = f"{count_of(len(cases), 'test')} without an answer"
+    if failed := [case.verdict for case in cases if case.verdict is not Verdict.SKIP]:
+        yield f"{paint(failed[0], failed[0])}: {len(failed)} of {tests} failed"
+    elif cases:
+        yield f"not scored: {tests}"
 
 
 def _closing_lines(problem: Problem, report: Report) -> Iterator[str]:
     if reruns := sum(case.rerun for case in report.cases):
         yield f"* {count_of(reruns, 'test')} too close to call on time, or disturbed, and run again alone"
-    limits = (
-        ""
-        if report.language == OUTPUTS
-        else f"{problem.limits.cpu_seconds:g} s, {problem.limits.memory_mib} MiB, "
-    )
-    rules = "" if problem.rules is Rules.STANDARD else f"{problem.rules} rules, "
-    built = " ".join((report.language, *_added_flags(problem, report.language)))
-    yield f"{one_line(report.problem)}, {built}, {limits}{rules}sandbox: {report.sandbox}"
+    yield describe_setting(problem, report.language, report.sandbox)
     verdict = paint(report.verdict, report.verdict)
     passed = sum(case.verdict is Verdict.AC for case in report.cases)
+    if report.verdict is Verdict.SKIP:
+        return
     if report.verdict is Verdict.JE:
         yield f"{verdict}: no score, as the judge or the package is at fault"
     elif report.verdict is not Verdict.CE and len(report.cases) < len(problem.cases):

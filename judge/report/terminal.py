@@ -24,6 +24,15 @@ def paint(text: str, verdict: Verdict, stream: TextIO | None = None) -> str:
     return f"\x1b[{_COLOURS.get(verdict, _RED)}m{text}\x1b[0m"
 
 
+def label_of(result: CaseResult, stream: TextIO | None = None) -> str:
+    """Of a case that was run. Only one without an answer is then SKIP."""
+    return "ran" if result.verdict is Verdict.SKIP else paint(f"{result.verdict:<3}", result.verdict, stream)
+
+
+def time_and_memory(cpu_ms: float, memory_kib: int) -> tuple[str, str]:
+    return f"{cpu_ms / 1000:.3f} s", f"{memory_kib / 1024:.1f} MiB"
+
+
 def explain(result: CaseResult) -> str:
     """The verdict and its cause, with the details indented below."""
     heading = f"{paint(result.verdict, result.verdict)}: {result.message}".removesuffix(": ")

@@ -21,5 +21,6 @@ FORMAT = Format(
     recognises=_is_sinol,
     resembles=lambda folder, encoding: True,
     reader=f"{__name__}.reader:read_plain",
+    unanswered_reader=f"{__name__}.reader:read_with_unanswered",
     writers={"plain": f"{__name__}.writer:as_plain"},
 )

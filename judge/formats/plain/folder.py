@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.base.blob import Blob
+from judge.base.blob import EMPTY, Blob
 from judge.base.errors import PackageError
 from judge.base.text import natural_key
 from judge.formats.datafiles import DataFiles
@@ -35,6 +35,8 @@ class Folder(NamedTuple):
     """The paths of the files that are no tests."""
     has_checker: bool = False
     """The settings choose one, so a checker that lies here is either used or not meant to be."""
+    unanswered: tuple[Test, ...] = ()
+    """Each has an empty answer."""
 
     def with_notices(self, problem: Problem) -> Problem:
         """The problem that was made of this folder, saying what it leaves unused."""
@@ -43,7 +45,9 @@ class Folder(NamedTuple):
         return replace(problem, notices=(*self.notices, *problem.notices, *unused))
 
 
-def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collection[str] = ()) -> Folder:
+def read_folder(
+    root: Path, encoding: str | None, *, shorten: bool, read: Collection[str] = (), unanswered: bool = False
+) -> Folder:
     """`read` names the settings that the caller reads."""
     entries = [entry for entry in list_files(root) if entry.path not in read]
     own = configs_among(root, [*HIDDEN_CONFIGS, *(entry.name for entry in entries if "/" not in entry.path)])
@@ -51,34 +55,40 @@ def read_folder(root: Path, encoding: str | None, *, shorten: bool, read: Collec
     # Settings that are read may have their tests anywhere.
     places = tuple(f"{name}/" for config in own.values() for name in config.test_folders if not read)
     try:
-        pairs, lone_answers, unpaired = _paired(root, entries, places)
+        pairs, lone_answers, unpaired, lone_inputs = _paired(root, entries, places, unanswered)
     except PackageError as error:
         configs |= configs_among(root, (entry.path for entry in entries))
         raise PackageError(f"{error}; {not_read(configs)}" if configs else str(error)) from None
 
     paired = {entry.path for pair in pairs for entry in (pair.input, pair.answer)}
+    paired |= {entry.path for entry in lone_inputs.values()}
     others = tuple(entry.path for entry in entries if entry.path not in paired)
     configs |= configs_among(root, others)
     unpaired = [entry for entry in unpaired if entry.path not in configs]
 
-    names = [pair.name.rstrip("/") or "input" for pair in pairs]
+    listed = [*pairs, *((name, entry, None) for name, entry in lone_inputs.items())]
+    names = [name.rstrip("/") or "input" for name, _, _ in listed]
     names = _without_shared_stem(names) if shorten else names
     data, prefix = DataFiles(root, encoding), os.path.join(root, "")
-    tests = tuple(
-        Test(name, data.read(prefix + pair.input.path), data.read(prefix + pair.answer.path))
-        for name, pair in sorted(zip(names, pairs, strict=True), key=lambda item: natural_key(item[0]))
-    )
-    shared = os.path.commonpath(list(paired)) + "/" if unpaired else ""
+    tests = [
+        Test(name, data.read(prefix + given.path), data.read(prefix + answer.path) if answer else EMPTY)
+        for name, (_, given, answer) in sorted(
+            zip(names, listed, strict=True), key=lambda item: natural_key(item[0])
+        )
+    ]
+    shared = os.path.commonpath(list(paired)) + "/" if unpaired and paired else ""
     notices = (*data.notices(), *unpaired_notices(root, lone_answers, unpaired, shared))
-    return Folder(tests, notices, configs, others)
+    answered = tuple(test for test in tests if test.answer is not EMPTY)
+    lacking = tuple(test for test in tests if test.answer is EMPTY)
+    return Folder(answered, notices, configs, others, unanswered=lacking)
 
 
-def _paired(root: Path, entries: Sequence[ListedFile], places: tuple[str, ...]) -> Pairing:
+def _paired(root: Path, entries: Sequence[ListedFile], places: tuple[str, ...], unanswered: bool) -> Pairing:
     """In another judge's package, the examples of a statement and the tests of a checker are no tests."""
     if places:
         with suppress(PackageError):
             return pair_files(root, [entry for entry in entries if entry.path.startswith(places)])
-    return pair_files(root, entries, rarer_in=places)
+    return pair_files(root, entries, rarer_in=places, unanswered=unanswered)
 
 
 def _without_shared_stem(names: list[str]) -> list[str]:

@@ -48,7 +48,7 @@ _KIT_STATEMENT = re.compile(r"(?:statement|README)\.([\w-]+)\.(?:md|tex)")
 
 
 def read_with_manifest(
-    folder: Path, problem_id: str, encoding: str | None, read: Collection[str]
+    folder: Path, problem_id: str, encoding: str | None, read: Collection[str], *, unanswered: bool = False
 ) -> tuple[Problem, Folder]:
     tree = Tree(folder, encoding)
     version = tree.yaml(MANIFEST, {"type": "object"}).get("version", VERSION)
@@ -69,17 +69,22 @@ def read_with_manifest(
     used = [name for name in tree.entries(SAMPLES) if name.endswith(".interaction")] if is_kit else []
     used += (name for files in included.values() for name in files if not is_kit)
     used += (f"{role}/{name}" for role in _JURY if role in config for name, _ in tree.walk(role))
-    found = read_folder(root, encoding, shorten=False, read=(MANIFEST, *read, *used))
+    found = read_folder(root, encoding, shorten=False, read=(MANIFEST, *read, *used), unanswered=unanswered)
     cases = [Case(*test, limits=limits, checker=checker, public=is_kit) for test in found.tests]
     samples = [replace(case, max_score=Fraction(0), public=True) for case in _in_folder(cases, SAMPLES)]
     scored = [case for case in cases if not case.name.startswith(f"{SAMPLES}/")]
-    if not scored:
+    if not (scored or unanswered):
         raise tree.error(".", f"there are no tests outside {SAMPLES}/")
+    lacking = tuple(
+        Case(*test, limits=limits, checker=checker, public=is_kit or test.name.startswith(f"{SAMPLES}/"))
+        for test in found.unanswered
+    )
     problem = Problem(
         id=config.get("id", problem_id),
         title=config.get("title", problem_id),
         secret=_secret(tree, config.get("groups", []), scored),
         samples=tuple(samples),
+        unanswered=lacking,
         limits=limits,
         format="kit" if is_kit else "plain",
         root=tree.root,
@@ -196,7 +201,7 @@ def _included(tree: Tree, config: dict[str, list[str]]) -> dict[str, dict[str, b
 
 def _secret(tree: Tree, configs: list[dict[str, Any]], cases: Sequence[Case]) -> Group:
     if not configs:
-        return _group("secret", cases, TOTAL, Aggregation.SUM)
+        return _group("secret", cases, TOTAL if cases else Fraction(0), Aggregation.SUM)
     groups: dict[str, Group] = {}
     for config in configs:
         name, requires = config["name"], tuple(config.get("requires", ()))
@@ -214,7 +219,7 @@ def _secret(tree: Tree, configs: list[dict[str, Any]], cases: Sequence[Case]) ->
 
 
 def _group(name: str, cases: Sequence[Case], points: Fraction, aggregation: Aggregation) -> Group:
-    each = points / len(cases) if aggregation is Aggregation.SUM else points
+    each = points / max(1, len(cases)) if aggregation is Aggregation.SUM else points
     return Group(name, tuple(replace(case, max_score=each) for case in cases), points, aggregation)
 
 

@@ -42,6 +42,8 @@ class Pairing(NamedTuple):
     lone_answers: list[ListedFile]
     others: list[ListedFile]
     """The files that no name marks as a test's."""
+    lone_inputs: dict[str, ListedFile]
+    """By the test's name."""
 
 
 class _TestFile(NamedTuple):
@@ -50,8 +52,13 @@ class _TestFile(NamedTuple):
     rank: int
 
 
-def pair_files(folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str, ...] = ()) -> Pairing:
-    """With `rarer_in`, the rarer names count only in those folders, and beside them."""
+def pair_files(
+    folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str, ...] = (), *, unanswered: bool = False
+) -> Pairing:
+    """With `rarer_in`, the rarer names count only in those folders, and beside them.
+
+    An input without an answer is an error, as is a folder without tests, unless `unanswered`.
+    """
     files, others = _classified(entries)
     check_test_files(folder, [file.entry for file in files])
     inputs: dict[str, _TestFile] = {}
@@ -64,7 +71,7 @@ def pair_files(folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str,
     pairs = [
         Pair(file.case, file.entry, answers[key].entry) for key, file in inputs.items() if key in answers
     ]
-    lone_inputs = [file.entry for key, file in inputs.items() if key not in answers]
+    lone_inputs = {file.entry: file.case for key, file in inputs.items() if key not in answers}
     lone_answers = [file.entry for key, file in answers.items() if key not in inputs]
 
     left = [
@@ -75,12 +82,14 @@ def pair_files(folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str,
     rarer = list(_rarer_pairs(left, inputs.keys() & answers.keys())) if left else []
     used = {entry for pair in rarer for entry in (pair.input, pair.answer)}
     check_test_files(folder, used)
-    if lonely := sorted((entry.path for entry in lone_inputs if entry not in used), key=natural_key):
+    lonely = sorted((entry.path for entry in lone_inputs if entry not in used), key=natural_key)
+    if lonely and not unanswered:
         more = f" (nor have {count_of(len(lonely) - 1, 'other input')})" if lonely[1:] else ""
         raise PackageError(
-            f"{folder / lonely[0]}: this input has no answer, such as a .ans or .out file{more}"
+            f"{folder / lonely[0]}: this input has no answer, such as a .ans or .out file{more}; "
+            "`judge run --unanswered` runs it without judging it"
         )
-    if not pairs and not rarer:
+    if not (pairs or rarer or unanswered):
         raise PackageError(
             f"{folder}: neither a problem package nor a folder of tests (NAME.in with NAME.ans or NAME.out)"
         )
@@ -88,7 +97,12 @@ def pair_files(folder: Path, entries: Sequence[ListedFile], rarer_in: tuple[str,
         pairs + rarer,
         [entry for entry in lone_answers if entry not in used],
         [entry for entry in others if entry not in used],
+        {name: entry for entry, name in lone_inputs.items() if entry not in used},
     )
+
+
+def has_inputs(entries: Sequence[ListedFile]) -> bool:
+    return any(file.rank == INPUT for file in _classified(entries)[0]) or any(_rarer_pairs(entries, ()))
 
 
 def _key(name: str) -> str:

@@ -45,9 +45,9 @@ def unpaired_notices(
 
 
 def config_notices(configs: Mapping[str, Config], problem: Problem) -> Iterator[str]:
-    if not configs:
+    tests = list(problem.secret.cases()) or list(problem.unanswered)
+    if not (configs and tests):
         return
-    tests = list(problem.secret.cases())
     are_alike = not any(isinstance(child, Group) for child in problem.secret.children)
     points = f"{format_score(problem.secret.max_score)} points"
     used = (

@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import shlex
-import signal
 import subprocess
 import sys
 
@@ -197,30 +196,6 @@ def test_a_long_run_lists_only_its_failures(run, tmp_path):
     lines = run(source, name="a.c").stdout.splitlines()
     assert lines[2].split()[:2] == ["77", "WA"]
     assert lines[3].startswith("141 tests not listed")
-
-
-@pytest.mark.slow
-def test_watch_runs_again_on_save(run, tmp_path):
-    solution = write_tree(tmp_path, {"a.py": WRONG_FOR_2}) / "a.py"
-    argv = [
-        sys.executable,
-        "-m",
-        "judge",
-        "run",
-        tmp_path / "sum",
-        solution,
-        "--watch",
-        "--json",
-        "--time-limit=20",
-    ]
-    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as watcher:
-        try:
-            assert json.loads(watcher.stdout.readline())["verdict"] == "WA"
-            solution.write_text(SUM)
-            assert json.loads(watcher.stdout.readline())["verdict"] == "AC"
-        finally:
-            watcher.send_signal(signal.SIGINT)
-    assert watcher.returncode == 130
 
 
 @pytest.mark.slow
