@@ -6,17 +6,18 @@ import sys
 from pathlib import Path
 
 from judge.base.console import print_notices, tell
-from judge.base.errors import CompileError, ExitStatus, PackageError
+from judge.base.errors import CompileError, ExitStatus, JudgeError, PackageError
 from judge.cli import options
 from judge.formats.catalog import problem_around
 from judge.grading.examiners import ProgramExaminer
 from judge.grading.executing import cause_of_silence, execute, failure_of, opened_input, problem_for_exec
 from judge.grading.failures import explain_compile_log
+from judge.grading.unbuffering import may_unbuffer
 from judge.languages import load_program
 from judge.model import Problem, Verdict
 from judge.report.live_output import LiveOutput, closing_lines
 from judge.report.terminal import paint
-from judge.sandbox import Sandbox, open_sandbox
+from judge.sandbox import Limit, Sandbox, open_sandbox
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,8 +64,10 @@ def _problem(args: argparse.Namespace, sandbox: Sandbox) -> Problem:
     found = None if args.problem or args.no_problem else problem_around(args.solution, args.encoding)
     try:
         return problem_for_exec(args.problem or found, sandbox, options.overrides_from(args))
-    except PackageError as error:
-        raise PackageError(f"{error}; --no-problem runs without it" if found else str(error)) from None
+    except (PackageError, JudgeError) as error:
+        if found is None:
+            raise
+        raise type(error)(f"{error}; --no-problem runs without it") from None
 
 
 def _execute(
@@ -72,9 +75,7 @@ def _execute(
 ) -> ExitStatus:
     problem, executable = examiner.problem, examiner.executable
     output = LiveOutput(executable)
-    # Whoever plays the interactor should notice a missing flush.
-    must_flush = args.buffered or (problem.task.is_dialogue and not problem.unbuffered)
-    unbuffered = (os.isatty(source) or sys.stdout.isatty()) and not must_flush
+    unbuffered = (os.isatty(source) or sys.stdout.isatty()) and may_unbuffer(problem) and not args.buffered
     stderr = None if output.is_one_stream else output.stderr
     run = execute(
         problem,
@@ -92,6 +93,8 @@ def _execute(
         tell("interrupted")
     failure = None if is_interrupted else failure_of(problem, run, executable, sandbox.tier)
     print_notices(filter(None, [cause_of_silence(problem, run, executable)]))
+    if unbuffered and run.limit is Limit.CPU and run.stdout.size:
+        print_notices(["at a terminal, output is not buffered, which takes time; --buffered times it fairly"])
     for line in closing_lines(problem, run, failure, executable.program.language, sandbox.tier):
         print(line, file=sys.stderr)
     return ExitStatus.INTERRUPTED if is_interrupted else ExitStatus.FALLS_SHORT if failure else ExitStatus.OK

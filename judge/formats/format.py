@@ -21,7 +21,7 @@ def refuse_unmade(problem: Problem) -> Problem:
 
 
 class CannotJudgeError(InputError):
-    """A kit that lacks what judging takes. Its `problem` has the statements, and no tests."""
+    """A kit that lacks what judging takes. Its `problem` has the statements and settings, and no tests."""
 
     def __init__(self, message: str, problem: Problem) -> None:
         super().__init__(message)

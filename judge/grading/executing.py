@@ -26,6 +26,8 @@ from judge.sandbox import RunResult, Sandbox
 
 NO_PROBLEM = Problem("", "", Group("secret", (), None), limits=Limits(10, 1024, output_mib=256))
 """Has room for a brute force or a generator."""
+MAX_INPUT_MIB = 1024
+"""It is held in memory."""
 
 
 def problem_for_exec(spec: str | Path | None, sandbox: Sandbox, overrides: Overrides) -> Problem:
@@ -77,7 +79,9 @@ def execute(
         tell("type the input; Ctrl-D ends it")
     run = run_relayed(command, sandbox, source if is_streamed else None, stdout, stderr)
     if stderr is None:  # The streams were one. What a crash said is at its end, and any other text is output.
-        return replace(run, stderr=b"") if run.ok else replace(run, stdout=EMPTY)
+        return (
+            replace(run, stdout=EMPTY) if run.exit_code != 0 and not run.limit else replace(run, stderr=b"")
+        )
     return run
 
 
@@ -104,7 +108,10 @@ def _as_a_test(source: int, encoding: str | None) -> Blob:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
         with path.open("wb") as stream:
-            stream.writelines(chunks_from(source))
+            for data in chunks_from(source):
+                stream.write(data)
+                if stream.tell() > MAX_INPUT_MIB << 20:
+                    raise InputError(f"an input file may have at most {MAX_INPUT_MIB} MiB")
         files = DataFiles(path.parent, encoding)
         content = files.read(path, "the input")
         print_notices(files.notices())

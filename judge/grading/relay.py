@@ -82,8 +82,9 @@ def run_relayed(
             )
             limits = replace(command.limits, wall_seconds=_ENDLESS_SECONDS)
             process = sandbox.start(replace(command, limits=limits, stdin=stdin, stdout=out, stderr=err))
-        ended = our_ends.enter_context(ThreadPoolExecutor(1)).submit(process.wait)
+        waiter = our_ends.enter_context(ThreadPoolExecutor(1))
         try:
+            ended = waiter.submit(process.wait)
             with suppress(KeyboardInterrupt):
                 relay.serve(process, ended)
         finally:

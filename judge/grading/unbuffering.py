@@ -6,7 +6,7 @@ from dataclasses import replace
 from judge.base.errors import CompileError
 from judge.languages import Executable, build
 from judge.languages.preparing import main_file
-from judge.model import Program
+from judge.model import Problem, Program
 from judge.sandbox import Command, Sandbox
 
 # After sync_with_stdio(false), cout has a buffer of its own.
@@ -24,6 +24,12 @@ initialization
   TextRec(ErrOutput).FlushFunc := TextRec(ErrOutput).InOutFunc;
 end.
 """
+
+
+def may_unbuffer(problem: Problem) -> bool:
+    """Whoever plays the interactor should notice a missing flush, and nobody watches an output file."""
+    has_output_file = problem.file_io and problem.file_io.output and not problem.file_io.optional
+    return problem.unbuffered or not (problem.task.is_dialogue or has_output_file)
 
 
 def unbuffered_build(executable: Executable, sandbox: Sandbox) -> Executable:

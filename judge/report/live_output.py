@@ -18,7 +18,7 @@ from judge.sandbox import RunResult
 # Debugging macros use colours, and progress lines a carriage return. Neither can do harm.
 _HARMLESS = re.compile(r"(\x1b\[[0-9;]{0,40}m|\r)")
 _UNFINISHED_COLOUR = re.compile(r"\x1b(\[[0-9;]{0,40})?\Z")
-_PATH = re.compile(rb"[\w./-]++")
+_PATH = re.compile(rb"\x1b\[[0-9;]*+m|[\w./-]++")  # A colour is matched only to be passed over.
 
 
 class _Stream:

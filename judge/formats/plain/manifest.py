@@ -57,15 +57,27 @@ def read_with_manifest(
     config = tree.yaml(MANIFEST, SETTINGS)
     is_kit = config.get("kit", False)
     statements = _statements_of_kit(tree) if is_kit else statements_in(tree)
-    limits, files = Limits(**config.get("limits", {})), _file_io(tree, config.get("file_io"))
+    limits, included = Limits(**config.get("limits", {})), _included(tree, config.get("include", {}))
+    untested = Problem(
+        id=config.get("id", problem_id),
+        title=config.get("title", problem_id),
+        secret=Group("secret", (), None),
+        limits=limits,
+        format="kit" if is_kit else "plain",
+        root=tree.root,
+        statements=statements,
+        file_io=_file_io(tree, config.get("file_io")),
+        languages=_languages(tree, config["languages"]) if "languages" in config else None,
+        included=included,
+        grader=_grader(tree, GraderNames(**config["grader"]), included) if "grader" in config else None,
+        preamble=config.get("preamble", "").encode(errors="replace"),
+        macro=config.get("macro", Problem.macro),
+    )
     if cause := _why_not_judged(tree, config):
-        untested = Problem(problem_id, problem_id, Group("secret", (), None), statements=statements)
-        untested = replace(untested, limits=limits, root=tree.root, file_io=files)
         raise CannotJudgeError(one_line(f"{folder}: {cause}"), untested)
     checker = _checker(tree, config.get("checker"))
     # A contestant works in the kit, so whatever lies outside its samples is none of our business.
     root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
-    included = _included(tree, config.get("include", {}))
     used = [name for name in tree.entries(SAMPLES) if name.endswith(".interaction")] if is_kit else []
     used += (name for files in included.values() for name in files if not is_kit)
     used += (f"{role}/{name}" for role in _JURY if role in config for name, _ in tree.walk(role))
@@ -79,23 +91,12 @@ def read_with_manifest(
         Case(*test, limits=limits, checker=checker, public=is_kit or test.name.startswith(f"{SAMPLES}/"))
         for test in found.unanswered
     )
-    problem = Problem(
-        id=config.get("id", problem_id),
-        title=config.get("title", problem_id),
+    problem = replace(
+        untested,
         secret=_secret(tree, config.get("groups", []), scored),
         samples=tuple(samples),
         unanswered=lacking,
-        limits=limits,
-        format="kit" if is_kit else "plain",
-        root=tree.root,
-        statements=statements,
-        file_io=files,
         task=_task(tree, config, checker),
-        languages=_languages(tree, config["languages"]) if "languages" in config else None,
-        included=included,
-        grader=_grader(tree, GraderNames(**config["grader"]), included) if "grader" in config else None,
-        preamble=config.get("preamble", "").encode(errors="replace"),
-        macro=config.get("macro", Problem.macro),
         notices=tree.notices(),
         materials=FolderMaterials(tree.root),
     )

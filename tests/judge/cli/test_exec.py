@@ -85,6 +85,11 @@ def test_endless_output_ends_at_the_limit(execute):
     assert 1 << 20 <= len(done.stdout) < 2 << 20
 
 
+def test_a_coloured_debugging_line_names_the_users_file(execute):
+    done = execute("import sys; sys.stderr.write(f'\\x1b[33m./{__file__.split(\"/\")[-1]}:1')")
+    assert done.stderr.startswith("\x1b[33mmy a.py:1\n")
+
+
 def test_it_is_sandboxed(execute, tmp_path):
     done = execute(f"print(open({str(tmp_path / 'given.txt')!r}).read())")
     assert (done.returncode, done.stdout) == (1, "")
@@ -111,8 +116,9 @@ def test_output_in_the_wrong_place_is_pointed_out(execute):
     assert execute(SUM, "--no-problem").stdout == "3\n"
 
 
-def test_included_files_come_from_the_problem_that_is_named(execute):
-    files = {"p/judgebox.yaml": "version: 1\ninclude: {python3: [lib.py]}", "p/lib.py": "x = 7"}
+@pytest.mark.parametrize("more", ["", "kit: true"])
+def test_included_files_come_from_the_problem_that_is_named(execute, more):
+    files = {"p/judgebox.yaml": "version: 1\ninclude: {python3: [lib.py]}\n" + more, "p/lib.py": "x = 7"}
     assert execute("import lib; print(lib.x)", "--problem", "p", files=files).stdout == "7\n"
 
 
@@ -179,6 +185,12 @@ def test_buffered_shows_that_a_flush_is_missing(tmp_path):
     with Terminal("exec", "a.py", "--buffered", cwd=tmp_path) as terminal:
         terminal.until("ends it\n")
         assert terminal.until("asked\n") == ""
+
+
+def test_a_time_limit_passed_by_unbuffered_output_says_so(tmp_path):
+    write_tree(tmp_path, {"a.py": "print(1)\nwhile True: pass"})
+    with Terminal("exec", "a.py", "--time-limit", 0.5, cwd=tmp_path) as terminal:
+        assert "--buffered times it fairly" in terminal.until("TLE: ")
 
 
 def test_ctrl_c_ends_the_program_and_tells_what_it_used(tmp_path):
