@@ -23,7 +23,7 @@ from judge.sandbox import Limit, Sandbox, open_sandbox
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("solution", type=Path, metavar="SOLUTION", help="a source file or a folder of them")
-    add("--input", type=Path, metavar="FILE", help="the program's input (default: our stdin)")
+    add("--input", type=Path, metavar="FILE", help="the program's input (default: stdin)")
     problem = parser.add_mutually_exclusive_group()
     problem.add_argument(
         "--problem",
@@ -34,12 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--no-problem", action="store_true", help="take none, even inside a problem's folder"
     )
     add("--buffered", action="store_true", help="at a terminal too, show only what the program flushes")
-    add("--language", metavar="L", help="a language id, if the extension does not tell (see `judge doctor`)")
-    add(
-        "--debug",
-        action="store_true",
-        help="show warnings; build C and C++ with sanitizers, under wider limits",
-    )
+    options.add_solution_options(parser)
     options.add_judging_options(parser, own_defaults=True, with_checker=False)
 
 

@@ -41,6 +41,16 @@ def add_problem_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_solution_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--language", metavar="L", help="a language id, if the extension does not tell (see `judge doctor`)")
+    add(
+        "--debug",
+        action="store_true",
+        help="show warnings; build C and C++ with sanitizers, under wider limits",
+    )
+
+
 def add_jobs_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j",

@@ -71,12 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--samples", action="store_true", help="run only the samples")
     add("--case", action="append", default=[], metavar="GLOB", help="run only these tests; may be repeated")
     add("--stop-early", action="store_true", help="stop at the first test that fails")
-    add("--language", metavar="L", help="a language id, if the extension does not tell (see `judge doctor`)")
-    add(
-        "--debug",
-        action="store_true",
-        help="show warnings; build C and C++ with sanitizers, under wider limits",
-    )
+    options.add_solution_options(parser)
     add("--show-stderr", action="store_true", help="show what the solution writes to stderr, on every test")
     add("--show-io", action="store_true", help="show the whole input, output, answer and stderr of each test")
     add("--unanswered", action="store_true", help="also run the inputs that have no answer; they never score")

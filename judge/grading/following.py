@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from judge.base.errors import JudgeboxError, SandboxError
+from judge.base.errors import InputError, JudgeboxError, SandboxError
 from judge.base.watching import Poller, stamps_of
 from judge.formats.catalog import locate_problem
 from judge.grading.overrides import checker_path
 from judge.grading.run_request import RunRequest
 from judge.languages.definitions import config_path
+from judge.languages.include_dirs import header_files
 from judge.languages.loading import files_of
 from judge.model import OUTPUTS
 
@@ -95,7 +96,9 @@ class Follower:
 
     def _nearby(self) -> Iterator[Path]:
         yield from (self._root, *self._sources(), config_path().parent)
-        yield from map(Path, self._last_read.overrides.include_dirs)
+        for folder in self._last_read.overrides.include_dirs:
+            with suppress(InputError, OSError):  # Reading it again will tell.
+                yield from header_files(Path(folder), self._last_read.problem)
         if checker := self._checker:
             parts = (name for tool in self._last_read.problem.tools for name in tool.files)
             yield from (checker, *(checker.resolve().parent / name for name in parts))

@@ -83,6 +83,23 @@ def test_long_streams_are_not_cut_and_controls_are_spelled_out(tmp_path):
     assert run(tmp_path, files, "a.py", "--show-io").stdout.count(text.replace("\x1b", "\\x1b")) == 4
 
 
+def test_outputs_that_were_handed_in_are_shown_too(tmp_path):
+    files = {"problem.yaml": "problem_format_version: 2025-09\nname: p\ntype: submit-answer\n"}
+    files |= {**under("data/secret", TESTS), "mine/1.out": "4\n"}
+    assert (
+        "--- input\n1 2\n--- output\n4\n--- answer\n3\n" in run(tmp_path, files, "mine", "--show-io").stdout
+    )
+
+
+def test_a_dialogue_is_shown_in_place_of_the_output(tmp_path):
+    config = "version: 1\ninteractor: {name: icpc, language: python3}"
+    interactor = "import sys; print('4 2', flush=True); sys.exit(42 if input() == '6' else 43)"
+    files = {**TESTS, "judgebox.yaml": config, "interactor/main.py": interactor}
+    (case,) = report_of(run(tmp_path, files, "a.py", "--show-io", "--json"))["cases"]
+    assert (case["verdict"], case["dialogue"], case["stderr"]) == ("AC", "<4 2\n>6\n", "ratio 2\n")
+    assert "needs an answer" in run(tmp_path, {"2.in": ""}, "a.py", "--unanswered").stderr
+
+
 def test_an_input_without_an_answer_is_refused_until_it_is_asked_for(tmp_path):
     done = run(tmp_path, {**TESTS, "2.in": "5 2\n" + "0\n" * 99}, "a.py")
     assert (done.returncode, done.stdout, "--unanswered" in done.stderr) == (2, "", True)
