@@ -21,7 +21,7 @@ def refuse_unmade(problem: Problem) -> Problem:
 
 
 class CannotJudgeError(InputError):
-    """A kit that lacks what judging takes. Its `problem` has the statements, and no tests."""
+    """A kit that lacks what judging takes. Its `problem` has the statements and settings, and no tests."""
 
     def __init__(self, message: str, problem: Problem) -> None:
         super().__init__(message)
@@ -47,6 +47,8 @@ class Format(NamedTuple):
     """Asked, with `--encoding`, only if no format recognises the folder: for a name such as config.yaml."""
     unbuilt_reader: str | None = None
     """As `reader`, where a package may leave tests to be generated. Their files are then `Unmade`."""
+    unanswered_reader: str | None = None
+    """As `reader`, where an input may lack its answer. Such tests are then the problem's `unanswered`."""
 
 
 def holds(folder: Path, *names: str) -> bool:

@@ -22,8 +22,8 @@ from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult
 from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
 
-_REQUEST = struct.Struct("=12q")
-_RESULT = struct.Struct("=x10q")
+_REQUEST = struct.Struct("=13q")
+_RESULT = struct.Struct("=x11q")
 _FRESH_FOLDER, _RUN, _KILL = 1, 2, 3
 _LIMITS = (None, Limit.CPU, Limit.WALL, Limit.MEMORY, Limit.OUTPUT, Limit.FILES, Limit.FILES, Limit.TASKS)
 _ENTRIES_LIMIT = 6
@@ -50,7 +50,7 @@ class Launcher:
             *map(str, choose_identity()),
             str(cache_folder("stage")),
             self._folder_path,
-            str(prebuilt.filter_path(profile, mounts)),
+            *map(str, prebuilt.filter_paths(profile, mounts)),
             str(prebuilt.PID_PLACEHOLDER),
             *(word for step in plan_view(readable, hidden, mounts=mounts) for word in step),
         ]
@@ -73,9 +73,9 @@ class Launcher:
         assert self._folder is not None
         if self._is_on_disk and command.collect:
             check_disk(self._work)
-        place_files(
-            self._folder, command, (f"/proc/self/fd/{_FIRST_FIFO + n}" for n in range(len(command.fifos)))
-        )
+        if command.files or command.aliases or command.fifos:
+            fifo_paths = (f"/proc/self/fd/{_FIRST_FIFO + n}" for n in range(len(command.fifos)))
+            place_files(self._folder, command, fifo_paths)
         self._clean_allowance = room
 
         limits = command.limits
@@ -92,6 +92,7 @@ class Launcher:
             MAX_TASKS,
             command.stdout is None,
             command.profile is Profile.TOOL,
+            command.stderr is not None,
         )
         strings = os.fsencode("\0".join((*command.argv, *variables, "")))
         if strings.count(0) != len(command.argv) + len(variables):
@@ -100,18 +101,19 @@ class Launcher:
         stdin = (
             sealed_copy(command.stdin) if isinstance(command.stdin, Blob) else os.dup(_shared(command.stdin))
         )
+        stderr = () if command.stderr is None else (_shared(command.stderr),)
         fifos: list[int] = []
         try:
             fifos += (os.open(path, os.O_PATH) for path in command.fifos.values())
-            self._send(header + strings, [stdin, stdout, *fifos])
+            self._send(header + strings, [stdin, stdout, *fifos, *stderr])
         finally:
             for descriptor in (stdin, *fifos):
                 os.close(descriptor)
 
     def finish(self, command: Command) -> RunResult:
         reply = self._receive()
-        status, limit_code, cpu_ns, wall_ns, memory_kib, size, *accidents = _RESULT.unpack_from(reply)
-        waited_ns, paused_ns, was_told_to_kill, disk_was_full = accidents
+        status, limit_code, cpu_ns, wall_ns, memory_kib, size, *rest = _RESULT.unpack_from(reply)
+        waited_ns, paused_ns, was_told_to_kill, disk_was_full, folder_is_clean = rest
         if size > _INLINE_BYTES:
             assert self._spool is not None
             stdout, self._spool, size = Blob(self._spool), None, 0
@@ -121,9 +123,9 @@ class Launcher:
         limit = _LIMITS[limit_code] or (Limit.MEMORY if killed_by == signal.SIGSYS else None)
 
         assert self._folder is not None
-        if command.profile is Profile.TOOL or os.listdir(self._folder):
+        if not folder_is_clean:
             self._clean_allowance = None
-        wanted = command.collect and self._clean_allowance is None and limit is None
+        wanted = command.collect and not folder_is_clean and limit is None
         run = RunResult(
             exit_code=None if killed_by else os.WEXITSTATUS(status),
             signal=killed_by,
@@ -140,14 +142,16 @@ class Launcher:
         )
         if self._is_on_disk and os.fstat(self._folder).st_nlink == 0:
             raise SandboxError(f"the working folder {self._folder_path} was removed")
-        may_have_written = command.collect or self._clean_allowance is None or not run.ok
+        may_have_written = (
+            command.collect or command.profile is Profile.TOOL or not (folder_is_clean and run.ok)
+        )
         if self._is_on_disk and may_have_written:
             check_disk(self._work, was_full=disk_was_full)
         return with_files(run, self._folder) if wanted else run
 
     def kill_program(self) -> None:
         with suppress(OSError):
-            self._socket.send(_REQUEST.pack(_KILL, *[0] * 11))
+            self._socket.send(_REQUEST.pack(_KILL, *[0] * 12))
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
@@ -162,7 +166,7 @@ class Launcher:
 
     def _refresh_folder(self, room: tuple[int, int]) -> None:
         self._close_folder()
-        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0), [])
+        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0, 0), [])
         self._receive(socket.MSG_PEEK)
         _, (self._folder,), _, _ = socket.recv_fds(self._socket, 1, 1)
         os.set_inheritable(self._folder, False)

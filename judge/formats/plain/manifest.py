@@ -48,7 +48,7 @@ _KIT_STATEMENT = re.compile(r"(?:statement|README)\.([\w-]+)\.(?:md|tex)")
 
 
 def read_with_manifest(
-    folder: Path, problem_id: str, encoding: str | None, read: Collection[str]
+    folder: Path, problem_id: str, encoding: str | None, read: Collection[str], *, unanswered: bool = False
 ) -> tuple[Problem, Folder]:
     tree = Tree(folder, encoding)
     version = tree.yaml(MANIFEST, {"type": "object"}).get("version", VERSION)
@@ -57,42 +57,58 @@ def read_with_manifest(
     config = tree.yaml(MANIFEST, SETTINGS)
     is_kit = config.get("kit", False)
     statements = _statements_of_kit(tree) if is_kit else statements_in(tree)
-    if "cannot_judge" in config:
-        untested = Problem(problem_id, problem_id, Group("secret", (), None), statements=statements)
-        raise CannotJudgeError(one_line(f"{folder}: {config['cannot_judge']}"), untested)
-    limits, checker = Limits(**config.get("limits", {})), _checker(tree, config.get("checker"))
-    # A contestant works in the kit, so whatever lies outside its samples is none of our business.
-    root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
-    included = _included(tree, config.get("include", {}))
-    used = [name for name in tree.entries(SAMPLES) if name.endswith(".interaction")] if is_kit else []
-    used += (name for files in included.values() for name in files if not is_kit)
-    used += (f"{role}/{name}" for role in _JURY if role in config for name, _ in tree.walk(role))
-    found = read_folder(root, encoding, shorten=False, read=(MANIFEST, *read, *used))
-    cases = [Case(*test, limits=limits, checker=checker, public=is_kit) for test in found.tests]
-    samples = [replace(case, max_score=Fraction(0), public=True) for case in _in_folder(cases, SAMPLES)]
-    scored = [case for case in cases if not case.name.startswith(f"{SAMPLES}/")]
-    if not scored:
-        raise tree.error(".", f"there are no tests outside {SAMPLES}/")
-    problem = Problem(
+    limits, included = Limits(**config.get("limits", {})), _included(tree, config.get("include", {}))
+    untested = Problem(
         id=config.get("id", problem_id),
         title=config.get("title", problem_id),
-        secret=_secret(tree, config.get("groups", []), scored),
-        samples=tuple(samples),
+        secret=Group("secret", (), None),
         limits=limits,
         format="kit" if is_kit else "plain",
         root=tree.root,
         statements=statements,
         file_io=_file_io(tree, config.get("file_io")),
-        task=_task(tree, config, checker),
         languages=_languages(tree, config["languages"]) if "languages" in config else None,
         included=included,
         grader=_grader(tree, GraderNames(**config["grader"]), included) if "grader" in config else None,
         preamble=config.get("preamble", "").encode(errors="replace"),
         macro=config.get("macro", Problem.macro),
+    )
+    if cause := _why_not_judged(tree, config):
+        raise CannotJudgeError(one_line(f"{folder}: {cause}"), untested)
+    checker = _checker(tree, config.get("checker"))
+    # A contestant works in the kit, so whatever lies outside its samples is none of our business.
+    root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
+    used = [name for name in tree.entries(SAMPLES) if name.endswith(".interaction")] if is_kit else []
+    used += (name for files in included.values() for name in files if not is_kit)
+    used += (f"{role}/{name}" for role in _JURY if role in config for name, _ in tree.walk(role))
+    found = read_folder(root, encoding, shorten=False, read=(MANIFEST, *read, *used), unanswered=unanswered)
+    cases = [Case(*test, limits=limits, checker=checker, public=is_kit) for test in found.tests]
+    samples = [replace(case, max_score=Fraction(0), public=True) for case in _in_folder(cases, SAMPLES)]
+    scored = [case for case in cases if not case.name.startswith(f"{SAMPLES}/")]
+    if not (scored or unanswered):
+        raise tree.error(".", f"there are no tests outside {SAMPLES}/")
+    lacking = tuple(
+        Case(*test, limits=limits, checker=checker, public=is_kit or test.name.startswith(f"{SAMPLES}/"))
+        for test in found.unanswered
+    )
+    problem = replace(
+        untested,
+        secret=_secret(tree, config.get("groups", []), scored),
+        samples=tuple(samples),
+        unanswered=lacking,
+        task=_task(tree, config, checker),
         notices=tree.notices(),
         materials=FolderMaterials(tree.root),
     )
     return problem, found._replace(has_checker="checker" in config)
+
+
+def _why_not_judged(tree: Tree, config: dict[str, Any]) -> str | None:
+    if "cannot_judge" in config:
+        return config["cannot_judge"] or "it cannot be judged"
+    if config.get("kit") and not tree.entries(SAMPLES):
+        return f"there are no tests yet; add one as {SAMPLES}/1.in and {SAMPLES}/1.ans"
+    return None
 
 
 def _statements_of_kit(tree: Tree) -> dict[str, Path]:
@@ -186,7 +202,7 @@ def _included(tree: Tree, config: dict[str, list[str]]) -> dict[str, dict[str, b
 
 def _secret(tree: Tree, configs: list[dict[str, Any]], cases: Sequence[Case]) -> Group:
     if not configs:
-        return _group("secret", cases, TOTAL, Aggregation.SUM)
+        return _group("secret", cases, TOTAL if cases else Fraction(0), Aggregation.SUM)
     groups: dict[str, Group] = {}
     for config in configs:
         name, requires = config["name"], tuple(config.get("requires", ()))
@@ -204,7 +220,7 @@ def _secret(tree: Tree, configs: list[dict[str, Any]], cases: Sequence[Case]) ->
 
 
 def _group(name: str, cases: Sequence[Case], points: Fraction, aggregation: Aggregation) -> Group:
-    each = points / len(cases) if aggregation is Aggregation.SUM else points
+    each = points / max(1, len(cases)) if aggregation is Aggregation.SUM else points
     return Group(name, tuple(replace(case, max_score=each) for case in cases), points, aggregation)
 
 

@@ -5,8 +5,8 @@
  *          `- launcher       pid 1 of new user, mount, pid, network, IPC and UTS namespaces
  *               `- program   one for each run, in a process group that it cannot leave
  *
- * All policy comes from the judge: the arguments say what is visible and name a seccomp filter, and each
- * request on the socket (standard input) carries a command and its limits. The namespaces are set up
+ * All policy comes from the judge: the arguments say what is visible and name the seccomp filters, and
+ * each request on the socket (standard input) carries a command and its limits. The namespaces are set up
  * once (jail.c). For each run the launcher vforks a child, which confines itself and executes the
  * program (confine.c). The launcher then collects its output (output.c) and polls what it uses (usage.c,
  * folder.c) until it ends or passes a limit, kills and reaps the whole group (watch.c), and replies with
@@ -43,6 +43,7 @@ struct request {
     int64_t cpu_ns, wall_ns, memory_kib, output_bytes, folder_bytes, folder_entries, tasks;
     int64_t capture; /* If not 0, the second descriptor is a file for output past INLINE_BYTES. */
     int64_t stderr_counts; /* If not 0, stderr counts as output too. */
+    int64_t gives_stderr;  /* If not 0, one more descriptor comes last: the program's stderr. */
 };
 
 /* Followed by stdout, if it is at most INLINE_BYTES long, and then by stderr. */
@@ -50,6 +51,7 @@ struct result {
     int64_t wait_status, limit, cpu_ns, wall_ns, memory_kib, stdout_bytes;
     int64_t waited_ns, paused_ns; /* For a core; and stopped, frozen or waiting for a disk. */
     int64_t was_told_to_kill, disk_was_full;
+    int64_t folder_is_clean; /* As empty and as open as it was made, so that it can serve the next run. */
 };
 
 struct config {
@@ -58,8 +60,8 @@ struct config {
     const char *id_map, *group_map;
     const char *stage; /* An empty folder, where the new root is put together. */
     const char *folder;
-    struct sock_fprog filter;
-    uint32_t pid_placeholder; /* The constant in the filter that stands for the program's own pid. */
+    struct sock_fprog own_filter, run_filter; /* Programs are under both: see ../syscalls.py. */
+    uint32_t pid_placeholder; /* The constant in run_filter that stands for the program's own pid. */
     char **steps;             /* Triples of verb, path and argument, up to a NULL. */
 };
 
@@ -89,6 +91,7 @@ void enter_jail(const struct config *config);
 /* folder.c */
 int fresh_folder(const struct config *config, const struct request *request);
 enum limit folder_limit_passed(int folder, const struct request *request);
+bool is_clean(int folder);
 bool disk_is_full(int folder);
 void remove_folder(const struct config *config);
 

@@ -27,14 +27,15 @@ void fail(const char *action, const char *subject) {
     leave(1);
 }
 
-static void read_filter(const char *path) {
-    static struct sock_filter instructions[BPF_MAXINSNS];
+static struct sock_fprog read_filter(const char *path) {
+    size_t most = BPF_MAXINSNS * sizeof(struct sock_filter);
+    struct sock_filter *instructions = malloc(most);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? -1 : read(file, instructions, sizeof instructions);
+    ssize_t size = file < 0 || !instructions ? -1 : read(file, instructions, most);
     if (size <= 0)
         fail("read", path);
     close(file);
-    config.filter = (struct sock_fprog){size / sizeof *instructions, instructions};
+    return (struct sock_fprog){size / sizeof *instructions, instructions};
 }
 
 /* A low `ulimit` in the judge's shell must not become a contestant's crash. */
@@ -52,7 +53,7 @@ static void lift_inherited_limits(void) {
 
 union descriptors {
     struct cmsghdr header;
-    char space[CMSG_SPACE((2 + MAX_FIFOS) * sizeof(int))];
+    char space[CMSG_SPACE((3 + MAX_FIFOS) * sizeof(int))];
 };
 
 static void send_folder(int folder) {
@@ -80,7 +81,8 @@ static char *split_strings(char *text, int64_t count, char **strings) {
 
 static void run(const struct request *request, char *text, struct cmsghdr *sent, int folder) {
     int descriptors[2];
-    size_t fifo_bytes = sent->cmsg_len - CMSG_LEN(sizeof descriptors);
+    size_t stderr_bytes = request->gives_stderr ? sizeof(int) : 0;
+    size_t fifo_bytes = sent->cmsg_len - CMSG_LEN(sizeof descriptors) - stderr_bytes;
     struct fifos fifos = {.count = fifo_bytes / sizeof(int)};
     memcpy(descriptors, CMSG_DATA(sent), sizeof descriptors);
     memcpy(fifos.descriptors, CMSG_DATA(sent) + sizeof descriptors, fifo_bytes);
@@ -91,17 +93,22 @@ static void run(const struct request *request, char *text, struct cmsghdr *sent,
     struct output output;
     int streams[3] = {descriptors[0]};
     open_output(&output, descriptors[1], request->capture, streams);
+    int captured_stderr = streams[2];
+    if (request->gives_stderr)
+        memcpy(&streams[2], CMSG_DATA(sent) + sizeof descriptors + fifo_bytes, sizeof(int));
     int64_t started_ns = now_ns();
     pid_t program = spawn(&config, request, argv, envp, streams, &fifos, folder);
     for (int i = 0; i < fifos.count; i++)
         close(fifos.descriptors[i]);
     close(streams[0]);
+    if (request->gives_stderr)
+        close(streams[2]);
     if (!request->capture)
         close(streams[1]); /* The other side of a dialogue must see it when the program closes its end. */
     struct result result = watch(program, started_ns, request, &output, folder);
     if (request->capture)
         close(streams[1]); /* Held until now, so that polling never spins on a pipe without a writer. */
-    close(streams[2]);
+    close(captured_stderr);
     send_result(&result, &output);
 }
 
@@ -132,7 +139,7 @@ static _Noreturn void serve(void) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 9 || argc % 3 != 0) {
+    if (argc < 10 || argc % 3 != 1) {
         fputs("This program is started by judgebox, and is of no use alone.\n", stderr);
         return 2;
     }
@@ -142,9 +149,10 @@ int main(int argc, char **argv) {
                              .group_map = argv[4],
                              .stage = argv[5],
                              .folder = argv[6],
-                             .pid_placeholder = strtoul(argv[8], NULL, 10),
-                             .steps = argv + 9};
-    read_filter(argv[7]);
+                             .pid_placeholder = strtoul(argv[9], NULL, 10),
+                             .steps = argv + 10};
+    config.own_filter = read_filter(argv[7]);
+    config.run_filter = read_filter(argv[8]);
     lift_inherited_limits();
     umask(022);
     if (config.namespaces)
