@@ -41,6 +41,7 @@ from judge.model import (
     map_cases,
 )
 from judge.model.expectations import Example, short_verdict, unmet_expectations
+from judge.model.problem import empty_answer_notices
 from judge.model.scoring import prerequisites, summarise
 from judge.report.terminal import explain, paint
 from judge.sandbox import Limit, Profile, RunResult, Sandbox
@@ -117,6 +118,7 @@ __all__ = [
     "counts_as",
     "detect_language",
     "dialogues_of",
+    "empty_answer_notices",
     "explain",
     "explain_compile_log",
     "export_problem",

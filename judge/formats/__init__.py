@@ -38,6 +38,8 @@ def read_problem(
         else:
             raise InputError(f"{path}: no such folder or zip")
         found = _format_of(folder, encoding)
+        if found is not plain.FORMAT and holds(folder, plain.MANIFEST):
+            notices += (f"{plain.MANIFEST} is not used: this package has its own format's settings",)
         reader = (
             (unbuilt and found.unbuilt_reader) or (unanswered and found.unanswered_reader) or found.reader
         )

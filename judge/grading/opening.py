@@ -8,6 +8,7 @@ from judge.formats import read_problem
 from judge.formats.catalog import load_problem, locate_problem
 from judge.grading.overrides import NO_OVERRIDES, Overrides, apply_overrides
 from judge.model import Problem
+from judge.model.problem import empty_answer_notices
 from judge.sandbox import Sandbox, open_sandbox
 
 
@@ -24,7 +25,8 @@ def open_problem(
         limit = measure_time_limit(problem, sandbox)
         overrides = replace(overrides, time_limit=limit.seconds)
         problem = replace(problem, notices=(*problem.notices, *limit.notices))
-    return apply_overrides(problem, overrides)
+    problem = apply_overrides(problem, overrides)
+    return replace(problem, notices=(*problem.notices, *empty_answer_notices(problem)))
 
 
 def load_with_time_limit(

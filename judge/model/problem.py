@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from pathlib import Path
 
-from judge.base.blob import Blob
+from judge.base.blob import EMPTY, Blob
 from judge.model.materials import NO_MATERIALS, Materials, Unmade
 from judge.model.program import COMPILE_LIMITS, DEFAULT_LIMITS, TOOL_LIMITS, BuildSettings, Limits, Program
 from judge.model.task import BATCH, Interactive, MultiPass, Task
@@ -223,6 +223,13 @@ class Problem:
     @property
     def unbuffered(self) -> bool:
         return isinstance(self.task, Interactive) and self.task.unbuffered
+
+
+def empty_answer_notices(problem: Problem) -> Iterator[str]:
+    """As when the solution that made them wrote to a file. Readers speak of answers that are missing."""
+    cases = () if problem.task.is_dialogue else problem.cases
+    if cases and not any(case.checker.program or case.answer is EMPTY or case.answer.size for case in cases):
+        yield "every answer is empty, so a program that prints nothing passes every test"
 
 
 def map_cases(problem: Problem, change: Callable[[Case], Case]) -> Problem:

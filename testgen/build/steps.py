@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from judge.authoring import Case, Sandbox, read_problem
+from judge.authoring import Case, Sandbox, empty_answer_notices, read_problem
 from judge.base.blob import EMPTY, Blob
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
@@ -110,7 +110,11 @@ class Steps:
     def _cross_check(self, unanswered: set[str]) -> list[BuiltTest]:
         programs = self._read()
         checks = Checks(programs, self.draft)
-        self.notices += (*programs.problem.notices, *programs.notices())
+        self.notices += (
+            *programs.problem.notices,
+            *programs.notices(),
+            *empty_answer_notices(programs.problem),
+        )
         if not (programs.validators or programs.schema):
             self.notices.append("there is no input validator, so no input was checked")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge import open_problem
 from judge.base.errors import PackageError
 from judge.formats import read_problem
 from tests.support import write_tree
@@ -139,3 +140,25 @@ def test_a_digit_in_the_folder_of_all_the_tests_makes_no_file_a_test(tmp_path):
     assert read_problem(tmp_path).notices == ()
     (notice,) = read_problem(write_tree(tmp_path, {"day1/3.txt": ""})).notices
     assert "day1/3.txt;" in notice
+
+
+@pytest.mark.parametrize(
+    "package",
+    [
+        {"problem.yaml": "name: Sum\n", "data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"},
+        {"init.yml": "test_cases: [{in: 1.in, out: 1.out, points: 5}]\n", **TESTS},
+    ],
+    ids=["icpc", "dmoj"],
+)
+def test_our_settings_in_another_formats_package_get_a_notice(tmp_path, package):
+    before = read_problem(write_tree(tmp_path, package)).notices
+    write_tree(tmp_path, {"judgebox.yaml": "version: 1\ntime_limit: 9\n"})
+    (added,) = set(read_problem(tmp_path).notices) - set(before)
+    assert added.startswith("judgebox.yaml is not used")
+
+
+def test_answers_that_are_all_empty_get_a_notice(tmp_path, sandbox):
+    write_tree(tmp_path, TESTS | {"1.out": ""})
+    assert open_problem(tmp_path, sandbox).notices == ()
+    (notice,) = open_problem(write_tree(tmp_path, {"2.out": ""}), sandbox).notices
+    assert "every answer is empty" in notice

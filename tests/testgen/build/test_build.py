@@ -288,3 +288,13 @@ def test_an_interactive_problem_has_empty_answers_and_a_solution_that_passes(tmp
     assert (tmp_path / "data/secret/a.ans").read_bytes() == b""
     with pytest.raises(BuildError, match="secret/a: the solution"):
         build_package(write_tree(tmp_path, {"submissions/accepted/fast.py": "input()\nprint(3)"}), sandbox)
+
+
+def test_a_solution_that_prints_nothing_gets_a_notice(tmp_path, sandbox):
+    plan = "version: 1\nsolution: submissions/accepted/fast.py\ntests:\n  secret/a: {input: 1 2}\n"
+    files = {
+        "generators/plan.yaml": plan,
+        "submissions/accepted/fast.py": "print(3, file=open('sum.out', 'w'))",
+    }
+    (notice,) = build_package(write_package(tmp_path, files), sandbox).notices
+    assert "every answer is empty" in notice
