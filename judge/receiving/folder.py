@@ -26,7 +26,7 @@ from judge.receiving.template import SolutionTemplate, starting_files
 
 RECORD = ".received.json"
 _VERSION = 1
-_INTERACTIVE = "this problem is interactive, and sites send no interactor; play its part with `judge exec`"
+_INTERACTIVE = "it is interactive, and sites send no interactor; play its part with `judge exec --buffered`"
 
 
 @dataclass

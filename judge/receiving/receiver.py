@@ -40,7 +40,7 @@ def _summary(problem: SentProblem, is_new: bool) -> str:
 
 def _advice(problem: SentProblem) -> list[str]:
     if problem.is_interactive:
-        return ["it is interactive, so it cannot be judged here; talk to your solution with `judge exec`"]
+        return ["it is interactive, so it cannot be judged here; talk to it with `judge exec --buffered`"]
     return (
         [] if problem.samples else [f"no samples were sent; add tests as {SAMPLES}/1.in and {SAMPLES}/1.ans"]
     )
