@@ -66,7 +66,7 @@ def with_files(run: RunResult, folder: int) -> RunResult:
             held_bytes += content.size
         if held_bytes > _MAX_HELD_BYTES or open_files > _MAX_OPEN_FILES:
             return replace(run, limit=Limit.FILES)
-    return replace(run, files=files)
+    return replace(run, files=files) if files else run
 
 
 def _new_files(folder: int, prefix: str = "") -> Iterator[tuple[str, Blob]]:

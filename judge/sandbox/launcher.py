@@ -22,8 +22,10 @@ from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult
 from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
 
-_REQUEST = struct.Struct("=13q")
+_REQUEST = struct.Struct("=12q")
 _RESULT = struct.Struct("=x11q")
+_DESCRIPTOR = struct.Struct("i")
+_RIGHTS_BYTES = socket.CMSG_SPACE(_DESCRIPTOR.size)
 _FRESH_FOLDER, _RUN, _KILL = 1, 2, 3
 _LIMITS = (None, Limit.CPU, Limit.WALL, Limit.MEMORY, Limit.OUTPUT, Limit.FILES, Limit.FILES, Limit.TASKS)
 _ENTRIES_LIMIT = 6
@@ -69,7 +71,7 @@ class Launcher:
     def start(self, command: Command) -> None:
         room = allowance(command)
         if room != self._clean_allowance or command.files or command.fifos:
-            self._refresh_folder(room)
+            self._refresh_folder(room, command)
         assert self._folder is not None
         if self._is_on_disk and command.collect:
             check_disk(self._work)
@@ -78,40 +80,19 @@ class Launcher:
             place_files(self._folder, command, fifo_paths)
         self._clean_allowance = room
 
-        limits = command.limits
-        variables = [f"{name}={value}" for name, value in environment(command, self._folder_path).items()]
-        header = _REQUEST.pack(
-            _RUN,
-            len(command.argv),
-            len(variables),
-            round(limits.cpu_seconds * 1e9),
-            round(limits.wall_limit * 1e9),
-            limits.memory_mib << 10,
-            limits.output_mib << 20,
-            *room,
-            MAX_TASKS,
-            command.stdout is None,
-            command.profile is Profile.TOOL,
-            command.stderr is not None,
-        )
-        strings = os.fsencode("\0".join((*command.argv, *variables, "")))
-        if strings.count(0) != len(command.argv) + len(variables):
-            raise SandboxError("a program's arguments cannot hold a NUL character")
+        request = _run_request(command, room, self._folder_path)
         stdout = self._spool_descriptor() if command.stdout is None else _shared(command.stdout)
+        stderr = () if command.stderr is None else (_shared(command.stderr),)
         stdin = (
             sealed_copy(command.stdin) if isinstance(command.stdin, Blob) else os.dup(_shared(command.stdin))
         )
-        stderr = () if command.stderr is None else (_shared(command.stderr),)
-        fifos: list[int] = []
         try:
-            fifos += (os.open(path, os.O_PATH) for path in command.fifos.values())
-            self._send(header + strings, [stdin, stdout, *fifos, *stderr])
+            self._send(request, [stdin, stdout, *stderr])
         finally:
-            for descriptor in (stdin, *fifos):
-                os.close(descriptor)
+            os.close(stdin)
 
     def finish(self, command: Command) -> RunResult:
-        reply = self._receive()
+        reply, _ = self._receive()
         status, limit_code, cpu_ns, wall_ns, memory_kib, size, *rest = _RESULT.unpack_from(reply)
         waited_ns, paused_ns, was_told_to_kill, disk_was_full, folder_is_clean = rest
         if size > _INLINE_BYTES:
@@ -151,7 +132,7 @@ class Launcher:
 
     def kill_program(self) -> None:
         with suppress(OSError):
-            self._socket.send(_REQUEST.pack(_KILL, *[0] * 12))
+            self._socket.send(_REQUEST.pack(_KILL, *[0] * 11))
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
@@ -164,12 +145,17 @@ class Launcher:
             self._spool.close()
         self._process.wait()
 
-    def _refresh_folder(self, room: tuple[int, int]) -> None:
+    def _refresh_folder(self, room: tuple[int, int], command: Command) -> None:
+        fifos: list[int] = []
+        try:
+            fifos += (os.open(path, os.O_PATH) for path in command.fifos.values())
+            self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0), fifos)
+        finally:
+            for descriptor in fifos:
+                os.close(descriptor)
         self._close_folder()
-        self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0, 0), [])
-        self._receive(socket.MSG_PEEK)
-        _, (self._folder,), _, _ = socket.recv_fds(self._socket, 1, 1)
-        os.set_inheritable(self._folder, False)
+        _, [(_, _, descriptor)] = self._receive()
+        (self._folder,) = _DESCRIPTOR.unpack(descriptor)
 
     def _close_folder(self) -> None:
         if self._folder is not None:
@@ -182,17 +168,43 @@ class Launcher:
         return self._spool.fileno()
 
     def _send(self, message: bytes, descriptors: list[int]) -> None:
+        rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, b"".join(map(_DESCRIPTOR.pack, descriptors)))
         with suppress(ConnectionError):  # The launcher has failed; its last message says why.
-            socket.send_fds(self._socket, [message], descriptors)
+            self._socket.sendmsg([message], [rights])
 
-    def _receive(self, flags: int = 0) -> bytes:
+    def _receive(self) -> tuple[bytes, list[tuple[int, int, bytes]]]:
+        """A reply, and any descriptor that came with it."""
         try:
-            reply = self._socket.recv(_MAX_REPLY_BYTES, flags)
+            reply, rights, _, _ = self._socket.recvmsg(
+                _MAX_REPLY_BYTES, _RIGHTS_BYTES, socket.MSG_CMSG_CLOEXEC
+            )
         except ConnectionResetError:  # It left a request unread; its last message is still queued.
-            reply = self._socket.recv(_MAX_REPLY_BYTES)
+            reply, rights = self._socket.recv(_MAX_REPLY_BYTES), []
         if not reply.startswith(b"="):
             raise SandboxError(f"sandbox: {os.fsdecode(reply[1:]) or 'the launcher was killed'}")
-        return reply
+        return reply, rights
+
+
+def _run_request(command: Command, room: tuple[int, int], folder_path: str) -> bytes:
+    limits = command.limits
+    variables = list(map("=".join, environment(command, folder_path).items()))
+    header = _REQUEST.pack(
+        _RUN,
+        len(command.argv),
+        len(variables),
+        round(limits.cpu_seconds * 1e9),
+        round(limits.wall_limit * 1e9),
+        limits.memory_mib << 10,
+        limits.output_mib << 20,
+        *room,
+        MAX_TASKS,
+        command.stdout is None,
+        command.profile is Profile.TOOL,
+    )
+    strings = os.fsencode("\0".join((*command.argv, *variables, "")))
+    if strings.count(0) != len(command.argv) + len(variables):
+        raise SandboxError("a program's arguments cannot hold a NUL character")
+    return header + strings
 
 
 def _shared(pipe: int) -> int:

@@ -103,7 +103,8 @@ def _each(action: int, names: str) -> Iterator[Rule]:
 def _launcher_calls(profile: Profile, mounts: bool) -> Iterator[Rule]:
     """What the launcher needs beyond a submission's calls, each with what a program gets for it."""
     is_tool = profile is Profile.TOOL
-    yield from _each(_UNKNOWN, " ".join(("recvmsg sendmsg capset", *_LANDLOCK)))
+    yield from _each(_UNKNOWN, " ".join(("sendmsg capset", *_LANDLOCK)))
+    yield _UNKNOWN, "recvmsg", (Arg(2, EQ, socket.MSG_CMSG_CLOEXEC),)
     yield from _each(_UNKNOWN, "mount umount2" if mounts else "")
     for option in (_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_CAP_AMBIENT):
         yield _UNKNOWN, "prctl", (Arg(0, EQ, option),)
@@ -164,6 +165,9 @@ def _descriptor_rules(profile: Profile) -> Iterator[Rule]:
     # For asyncio and Java's channels. A datagram socket could send anywhere; these reach only their twin.
     for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
         yield ALLOW, "socketpair", (Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, kind))
+    # How the launcher's child, confined already, reads its request. To a program this is only `recvfrom`
+    # again: without `sendmsg`, nothing but bytes can lie in its sockets.
+    yield ALLOW, "recvmsg", (Arg(2, EQ, socket.MSG_PEEK | socket.MSG_CMSG_CLOEXEC),)
 
 
 def _memory_rules(profile: Profile, machine_bytes: int) -> Iterator[Rule]:

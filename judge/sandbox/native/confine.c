@@ -1,4 +1,4 @@
-/* What the child does between vfork and exec: limits, an unprivileged user, Landlock, seccomp. */
+/* What the child does between vfork and exec: Landlock, an unprivileged user, seccomp, limits. */
 #include "launcher.h"
 
 #include <linux/capability.h>
@@ -7,7 +7,10 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/sysinfo.h>
+#include <sys/wait.h>
+#include <time.h>
 
 /* Landlock's interface, spelled out for the sake of older headers. */
 enum { CREATE_RULESET = 444, ADD_RULE, RESTRICT_SELF, ASK_VERSION = 1, PATH_BENEATH = 1 };
@@ -22,13 +25,17 @@ struct __attribute__((packed)) rule {
 };
 
 enum { STACK_MARGIN_BYTES = 64 << 20 };
+/* How long a child waits to be needed. Meanwhile the launcher, held in vfork, counts towards the load. */
+enum { PATIENCE_MS = 20 };
 
 static struct ruleset handled;
 static struct rule *rules;
 static size_t rule_count;
 static int search_capability = -1;
 
-/* The child shares our memory, which is how it tells us of a failure. */
+/* The child shares our memory, which is how it tells us of its start or of a failure. */
+static volatile int64_t child_started_ns;
+static char *argv[MAX_STRINGS], *envp[MAX_STRINGS];
 static const char *volatile failed_action;
 static volatile int failed_errno;
 
@@ -175,37 +182,67 @@ static void restrict_calls(const struct config *config) {
     insist(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter), "seccomp");
 }
 
-static _Noreturn void become_program(const struct config *config, const struct request *request,
-                                     char **argv, char **envp, const int streams[3],
-                                     const struct fifos *fifos, int folder) {
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+/* All that does not depend on the request. */
+static void confine(const struct config *config, const struct fifos *fifos, int folder) {
     insist(setpgid(0, 0), "setpgid");
-    for (int i = 0; i < 3; i++)
-        insist(dup2(streams[i], i), "dup2");
     insist(fchdir(folder), "fchdir");
     if (handled.files)
         restrict_files(config, fifos, folder);
-    pass_fifos(fifos);
-    set_limits(request);
     drop_privileges(config);
     insist(prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl");
     restrict_calls(config);
+}
+
+/* The wall clock is taken to have run for as long as the CPU clock has, and not while the child waited. */
+static int64_t start_of_run_ns(void) {
+    struct timespec used;
+    insist(clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used), "clock_gettime");
+    return now_ns() - used.tv_sec * 1000000000LL - used.tv_nsec;
+}
+
+static _Noreturn void become_program(const struct output *output, const struct fifos *fifos) {
+    static struct message message;
+    ssize_t size = receive(&message, MSG_PEEK); /* The launcher needs it too. */
+    insist(size > 0 ? 0 : -1, "recvmsg");
+    insist(split_command(&message, argv, envp), "exec");
+    child_started_ns = start_of_run_ns();
+
+    const int *given = message.descriptors;
+    insist(dup2(given[0], STDIN_FILENO), "dup2"); /* In place of the control socket. */
+    insist(dup2(message.request.capture ? output->stdout_end : given[1], STDOUT_FILENO), "dup2");
+    insist(dup2(message.descriptor_count > 2 ? given[2] : output->stderr_end, STDERR_FILENO), "dup2");
+    pass_fifos(fifos);
+    set_limits(&message.request);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
     insist(execve(argv[0], argv, envp), "exec");
     _exit(127);
 }
 
-pid_t spawn(const struct config *config, const struct request *request, char **argv, char **envp,
-            const int streams[3], const struct fifos *fifos, int folder) {
+/* Returns the program, whose RUN is still queued; or 0 if another request came first, or none soon. */
+pid_t spawn(const struct config *config, const struct output *output, const struct fifos *fifos, int folder,
+            int64_t *started_ns) {
+    child_started_ns = 0;
     pid_t child = vfork();
-    if (child == 0)
-        become_program(config, request, argv, envp, streams, fifos, folder);
+    if (child == 0) {
+        confine(config, fifos, folder);
+        if (is_run_next(PATIENCE_MS))
+            become_program(output, fifos);
+        _exit(0);
+    }
     if (child < 0)
-        fail("vfork", argv[0]);
+        fail("vfork", "the program");
     if (failed_action) {
         errno = failed_errno;
-        fail(failed_action, argv[0]);
+        fail(failed_action, child_started_ns ? argv[0] : "the program");
     }
-    return child;
+    if ((*started_ns = child_started_ns))
+        return child;
+    int status;
+    CHECK(waitpid(child, &status, 0), "the program");
+    errno = EINTR;
+    if (status != 0)
+        fail("exec", "its process was killed before");
+    return 0;
 }

@@ -56,13 +56,18 @@ void remove_folder(const struct config *config) {
     rmdir(config->folder);
 }
 
+/* Whoever holds the folder open can still read it. */
+void detach_folder(const struct config *config) {
+    if (config->namespaces)
+        umount2(config->folder, MNT_DETACH);
+}
+
 int fresh_folder(const struct config *config, const struct request *request) {
     if (config->namespaces) {
         /* A little more than the limit fits, so that passing the limit shows. */
         char options[96];
         snprintf(options, sizeof options, "mode=777,size=%lld,nr_inodes=%lld",
                  (long long)request->folder_bytes + SLACK_BYTES, (long long)request->folder_entries + 2);
-        umount2(config->folder, MNT_DETACH);
         CHECK(mount("box", config->folder, "tmpfs", MS_NOSUID | MS_NODEV, options), config->folder);
     } else {
         remove_folder(config);

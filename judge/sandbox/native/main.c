@@ -5,9 +5,9 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
-enum { MAX_REQUEST_BYTES = 1 << 17, MAX_STRINGS = 4096 };
-
 static struct config config;
+static int folder = -1; /* The working folder, while it is fit for a run. */
+static struct fifos fifos;
 
 static _Noreturn void leave(int status) {
     static bool leaving;
@@ -51,90 +51,84 @@ static void lift_inherited_limits(void) {
     }
 }
 
-union descriptors {
-    struct cmsghdr header;
-    char space[CMSG_SPACE((3 + MAX_FIFOS) * sizeof(int))];
-};
-
-static void send_folder(int folder) {
-    union descriptors control = {.header = {.cmsg_len = CMSG_LEN(sizeof folder),
-                                            .cmsg_level = SOL_SOCKET,
-                                            .cmsg_type = SCM_RIGHTS}};
+static void send_folder(void) {
+    union {
+        struct cmsghdr header;
+        char space[CMSG_SPACE(sizeof folder)];
+    } control = {{.cmsg_len = CMSG_LEN(sizeof folder), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
     memcpy(CMSG_DATA(&control.header), &folder, sizeof folder);
     struct iovec part = {&(char){FIRST_BYTE_OF_REPLY}, 1};
-    struct msghdr message = {.msg_iov = &part,
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = CMSG_SPACE(sizeof folder)};
+    struct msghdr message = {
+        .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
     CHECK(sendmsg(CONTROL_SOCKET, &message, MSG_NOSIGNAL), "the working folder");
 }
 
-static char *split_strings(char *text, int64_t count, char **strings) {
-    errno = E2BIG;
-    if (count >= MAX_STRINGS)
-        fail("exec", "the arguments");
-    for (int64_t i = 0; i < count; i++, text += strlen(text) + 1)
-        strings[i] = text;
-    strings[count] = NULL;
-    return text;
+static const struct message *take_message(void) {
+    static struct message message;
+    ssize_t size = receive(&message, 0);
+    if (size < 0)
+        fail("recvmsg", "the request");
+    if (size == 0)
+        leave(0);
+    return &message;
 }
 
-static void run(const struct request *request, char *text, struct cmsghdr *sent, int folder) {
-    int descriptors[2];
-    size_t stderr_bytes = request->gives_stderr ? sizeof(int) : 0;
-    size_t fifo_bytes = sent->cmsg_len - CMSG_LEN(sizeof descriptors) - stderr_bytes;
-    struct fifos fifos = {.count = fifo_bytes / sizeof(int)};
-    memcpy(descriptors, CMSG_DATA(sent), sizeof descriptors);
-    memcpy(fifos.descriptors, CMSG_DATA(sent) + sizeof descriptors, fifo_bytes);
+static void drop_folder(void) {
+    close(folder);
+    folder = -1;
+    detach_folder(&config);
+}
 
-    static char *argv[MAX_STRINGS], *envp[MAX_STRINGS];
-    split_strings(split_strings(text, request->argc, argv), request->envc, envp);
+static void replace_folder(const struct message *message) {
+    if (folder >= 0)
+        drop_folder();
+    folder = fresh_folder(&config, &message->request);
+    fifos.count = message->descriptor_count;
+    memcpy(fifos.descriptors, message->descriptors, fifos.count * sizeof(int));
+    send_folder();
+}
 
+/* The program has started on the request that is still queued. */
+static void see_through(pid_t program, int64_t started_ns, struct output *output) {
+    adopt(program);
+    const struct message *message = take_message();
+    /* The other side of a dialogue must see it when the program closes its end. */
+    for (int i = 0; i < message->descriptor_count; i++)
+        if (i == STDOUT_FILENO && message->request.capture)
+            capture_stdout(output, message->descriptors[i]);
+        else
+            close(message->descriptors[i]);
+    while (fifos.count > 0)
+        close(fifos.descriptors[--fifos.count]);
+    struct result result = watch(started_ns, &message->request, output, folder);
+    send_result(&result, output);
+    if (!result.folder_is_clean)
+        drop_folder();
+}
+
+/* Returns whether a RUN came while the child waited for one. */
+static bool offer_run(void) {
     struct output output;
-    int streams[3] = {descriptors[0]};
-    open_output(&output, descriptors[1], request->capture, streams);
-    int captured_stderr = streams[2];
-    if (request->gives_stderr)
-        memcpy(&streams[2], CMSG_DATA(sent) + sizeof descriptors + fifo_bytes, sizeof(int));
-    int64_t started_ns = now_ns();
-    pid_t program = spawn(&config, request, argv, envp, streams, &fifos, folder);
-    for (int i = 0; i < fifos.count; i++)
-        close(fifos.descriptors[i]);
-    close(streams[0]);
-    if (request->gives_stderr)
-        close(streams[2]);
-    if (!request->capture)
-        close(streams[1]); /* The other side of a dialogue must see it when the program closes its end. */
-    struct result result = watch(program, started_ns, request, &output, folder);
-    if (request->capture)
-        close(streams[1]); /* Held until now, so that polling never spins on a pipe without a writer. */
-    close(captured_stderr);
-    send_result(&result, &output);
+    int64_t started_ns;
+    open_output(&output);
+    pid_t program = spawn(&config, &output, &fifos, folder, &started_ns);
+    if (program)
+        see_through(program, started_ns, &output);
+    close_output(&output);
+    return program;
 }
 
 static _Noreturn void serve(void) {
-    static char text[MAX_REQUEST_BYTES + 1];
-    int folder = -1;
     for (;;) {
-        struct request request;
-        union descriptors control;
-        struct iovec parts[] = {{&request, sizeof request}, {text, MAX_REQUEST_BYTES}};
-        struct msghdr message = {
-            .msg_iov = parts, .msg_iovlen = 2, .msg_control = &control, .msg_controllen = sizeof control};
-        if (recvmsg(CONTROL_SOCKET, &message, MSG_CMSG_CLOEXEC) <= 0)
-            leave(0);
-        errno = E2BIG;
-        if (message.msg_flags & (MSG_TRUNC | MSG_CTRUNC))
-            fail("recvmsg", "the request");
-
-        if (request.kind == FRESH_FOLDER) {
-            if (folder >= 0)
-                close(folder);
-            folder = fresh_folder(&config, &request);
-            send_folder(folder);
-        } else if (request.kind == RUN) {
-            run(&request, text, &control.header, folder);
-        } /* A KILL has done its work by waking watch(). */
+        if (folder >= 0 && (offer_run() || is_run_next(-1)))
+            continue;
+        const struct message *message = take_message();
+        errno = EPROTO;
+        if (message->request.kind == RUN)
+            fail("exec", "without a fresh folder");
+        if (message->request.kind == FRESH_FOLDER)
+            replace_folder(message);
+        /* A KILL has done its work by waking watch(). */
     }
 }
 

@@ -18,15 +18,25 @@ static int open_pipe(int *program_end) {
     return ends[0];
 }
 
-void open_output(struct output *output, int destination, bool capture, int streams[3]) {
-    *output = (struct output){.stdout_pipe = -1, .spool = -1, .stderr_pipe = open_pipe(&streams[2])};
-    if (capture) {
-        output->stdout_pipe = open_pipe(&streams[1]);
-        output->spool = destination;
-        fcntl(output->stdout_pipe, F_SETPIPE_SZ, PIPE_BYTES);
-    } else {
-        streams[1] = destination;
-    }
+/* We hold the program's ends too, so that polling never spins on a pipe without a writer. */
+void open_output(struct output *output) {
+    *output = (struct output){.spool = -1};
+    output->stdout_pipe = open_pipe(&output->stdout_end);
+    output->stderr_pipe = open_pipe(&output->stderr_end);
+}
+
+void capture_stdout(struct output *output, int spool) {
+    output->spool = spool;
+    fcntl(output->stdout_pipe, F_SETPIPE_SZ, PIPE_BYTES);
+}
+
+void close_output(const struct output *output) {
+    close(output->stdout_pipe);
+    close(output->stdout_end);
+    close(output->stderr_pipe);
+    close(output->stderr_end);
+    if (output->spool >= 0)
+        close(output->spool);
 }
 
 static void spool(const struct output *output, const char *data, size_t size) {
@@ -56,7 +66,7 @@ static void keep_stderr(struct output *output, const char *data, size_t size) {
 static size_t drain(struct output *output, int source, void keep(struct output *, const char *, size_t)) {
     static char buffer[SMALLEST_PIPE_BYTES];
     size_t total = 0;
-    for (ssize_t size; source >= 0 && total < PIPE_BYTES;) {
+    for (ssize_t size; total < PIPE_BYTES;) {
         if ((size = read(source, buffer, sizeof buffer)) <= 0)
             break;
         keep(output, buffer, size);
@@ -73,7 +83,7 @@ bool drain_output(struct output *output) {
     return total + drain(output, output->stderr_pipe, keep_stderr) >= 4096;
 }
 
-void send_result(const struct result *result, struct output *output) {
+void send_result(const struct result *result, const struct output *output) {
     static char gap[] = "\n[...]\n";
     size_t total = output->stderr_bytes, oldest = total % STDERR_PART_BYTES;
     bool filled = total >= STDERR_PART_BYTES, wrapped = total >= 2 * STDERR_PART_BYTES;
@@ -88,9 +98,4 @@ void send_result(const struct result *result, struct output *output) {
     };
     struct msghdr message = {.msg_iov = parts, .msg_iovlen = sizeof parts / sizeof *parts};
     CHECK(sendmsg(CONTROL_SOCKET, &message, MSG_NOSIGNAL), "the result");
-    close(output->stderr_pipe);
-    if (output->stdout_pipe >= 0) {
-        close(output->stdout_pipe);
-        close(output->spool);
-    }
 }

@@ -119,12 +119,15 @@ static enum limit poll_usage(struct result *result, const struct request *reques
     return !limit && is_out_of_wall_time(result, request) ? WALL_LIMIT : limit;
 }
 
-struct result watch(pid_t program, int64_t started_ns, const struct request *request,
-                    struct output *output, int folder) {
-    struct result result = {0};
+/* From now on the program ends with us, whatever fails. */
+void adopt(pid_t program) {
     running = program;
     sockets_before_kib = has_own_network ? 0 : hoarded_sockets_kib();
     reset_usage(program);
+}
+
+struct result watch(int64_t started_ns, const struct request *request, struct output *output, int folder) {
+    struct result result = {0};
     struct pollfd events[] = {{.fd = child_signals, .events = POLLIN},
                               {.fd = CONTROL_SOCKET, .events = POLLIN},
                               {.fd = output->stdout_pipe, .events = POLLIN},
@@ -138,7 +141,7 @@ struct result watch(pid_t program, int64_t started_ns, const struct request *req
         if (gap_ns > FROZEN_NS)
             result.paused_ns += gap_ns;
         result.wall_ns = time_ns - started_ns;
-        if ((events[0].revents && has_ended(program)) || (result.was_told_to_kill = events[1].revents))
+        if ((events[0].revents && has_ended(running)) || (result.was_told_to_kill = events[1].revents))
             break;
         flooding = drain_output(output);
         if (time_ns < next_tick_ns)

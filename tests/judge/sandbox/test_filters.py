@@ -22,6 +22,7 @@ with open_sandbox() as sandbox:
 # The arguments are void, so that a call that got through would do nothing, and end in another way.
 FOR_NO_PROGRAM = {
     "SYS_recvmsg, -1, 0, 0": errno.ENOSYS,
+    "SYS_recvmsg, -1, 0, (long)MSG_CMSG_CLOEXEC": errno.ENOSYS,
     "SYS_sendmsg, -1, 0, 0": errno.ENOSYS,
     "SYS_capset, 0, 0": errno.ENOSYS,
     "SYS_mount, 0, 0, 0, 0, 0": errno.ENOSYS,
@@ -75,6 +76,14 @@ def test_the_launchers_own_calls_are_taken_back(isolated, profile):
 def test_a_submission_cannot_vfork(isolated):
     body = 'pid_t child = vfork(); if (child == 0) _exit(0); printf("%d", child < 0 ? errno : 0);'
     assert outputs(isolated, "submission", body) == [[str(errno.EPERM)]] * 3
+
+
+def test_a_program_inherits_only_its_streams(isolated):
+    """Above all not the socket on which its process read the request."""
+    body = """struct stat file;
+        for (int n = 0; n < 2000; n++)
+            if (fstat(n, &file) == 0) printf("%d%s ", n, S_ISSOCK(file.st_mode) ? "s" : "");"""
+    assert outputs(isolated, "submission", body) == [["0", "1", "2"]] * 3
 
 
 def test_filters_do_not_pile_up(isolated):
