@@ -154,8 +154,8 @@ class Launcher:
             for descriptor in fifos:
                 os.close(descriptor)
         self._close_folder()
-        _, [(_, _, descriptor)] = self._receive()
-        (self._folder,) = _DESCRIPTOR.unpack(descriptor)
+        _, [(_, _, packed)] = self._receive()
+        (self._folder,) = _DESCRIPTOR.unpack(packed)
 
     def _close_folder(self) -> None:
         if self._folder is not None:
