@@ -25,7 +25,7 @@ _ACCIDENT = re.compile(
 def compiler_command(
     toolchain: Toolchain, template: Sequence[str], values: Values, files: Mapping[str, bytes], limits: Limits
 ) -> Command:
-    values = {**toolchain.programs, **memory_values(limits), **values}
+    values = {**toolchain.values, **memory_values(limits), **values}
     return Command(
         expand(template, values),
         limits,

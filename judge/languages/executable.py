@@ -88,7 +88,7 @@ class Executable:
     def _invocation(self, limits: Limits) -> tuple[tuple[str, ...], dict[str, str]]:
         language = self.toolchain.language
         values = {
-            **self.toolchain.programs,
+            **self.toolchain.values,
             **self.layout.values(),
             **memory_values(limits),
             "folder": str(self.folder),

@@ -37,6 +37,7 @@ def memory_values(limits: Limits) -> dict[str, str]:
     return {
         "memory_mib": str(memory),
         "heap_mib": str(heap),
+        "heap_hex": f"{heap << 20:x}",
         "first_heap_mib": str(max(4, heap // 8)),
         "nursery_mib": str(max(2, heap // 16)),
         "stack_mib": str(stack),

@@ -35,8 +35,15 @@ class Toolchain:
     """The version and the flags, for people."""
     fingerprint: str
     """Changes with the definition, and with any of its programs."""
+    home: str = ""
+    """What the language's `locate` printed."""
     hidden: tuple[Path, ...] = ()
     """Within what is readable."""
+
+    @property
+    def values(self) -> dict[str, str]:
+        """For the placeholders in commands."""
+        return {"home": self.home, **self.programs}
 
     @property
     def search_path(self) -> str:
@@ -48,18 +55,19 @@ class Toolchain:
 def find_toolchain(language_id: str) -> Toolchain:
     language = get_language(language_id)
     programs = {key: _find(language, names) for key, names in language.programs.items()}
-    if language.locate:
-        home = ask(language, expand(language.locate, programs))
+    home = ask(language, expand(language.locate, programs)) if language.locate else ""
+    if home:
         programs = {
-            key: _find(language, [f"{home}/bin/{os.path.basename(name)}" for name in names])
+            key: _find(language, [*(f"{home}/bin/{os.path.basename(name)}" for name in names), programs[key]])
             for key, names in language.programs.items()
         }
     stamps = digest_of(repr(language), *map(stamp_of, programs.values()))
-    version = _version(language, programs, stamps)
-    paths = (path for pattern in language.paths for path in glob.glob(os.path.expanduser(pattern)))
+    version = _version(language, {**programs, "home": home} if home else programs, digest_of(stamps, home))
+    patterns = expand(language.paths, {"home": glob.escape(home)})
+    paths = (path for pattern in patterns for path in glob.glob(os.path.expanduser(pattern)))
     readable = dict.fromkeys((*map(installation_of, programs.values()), *map(Path, paths)))
     description = " ".join((version, *language.flags))
-    return Toolchain(language, programs, tuple(readable), description, digest_of(stamps, version))
+    return Toolchain(language, programs, tuple(readable), description, digest_of(stamps, version), home)
 
 
 def toolchain_of(program: Program) -> Toolchain:
