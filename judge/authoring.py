@@ -26,7 +26,7 @@ from judge.languages.building import syntax_errors
 from judge.languages.cache import TemporaryBuilds
 from judge.languages.definitions import counts_as, get_language
 from judge.languages.loading import load_trusted_program
-from judge.languages.preparing import prepare_program
+from judge.languages.preparing import prepare_program, with_build_settings
 from judge.model import (
     OUTPUTS,
     TOOL_LIMITS,
@@ -150,6 +150,7 @@ __all__ = [
     "undisturbed_run",
     "unmet_expectations",
     "validator_arguments",
+    "with_build_settings",
     "with_fork_servers",
     "with_room_for_sanitizers",
     "write_kit",

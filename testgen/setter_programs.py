@@ -20,6 +20,7 @@ from judge.authoring import (
     run_solution,
     undisturbed_run,
     validator_arguments,
+    with_build_settings,
 )
 from judge.base.blob import EMPTY, Blob
 from judge.base.errors import PackageError
@@ -164,7 +165,9 @@ class SetterPrograms:
 
     def with_included(self, program: Program) -> Program:
         """A solution from the command line needs the problem's grader, but may be in any language."""
-        return prepare_program(self.problem, program) if self.problem.included else program
+        if self.problem.included:
+            return prepare_program(self.problem, program)
+        return with_build_settings(program, self.problem.build_settings)
 
     def _solver(self, plan: Plan, path: Path) -> Program:
         """An example submission is read as one, with its constants and its language."""

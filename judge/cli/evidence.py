@@ -14,6 +14,7 @@ from judge.contest.gradebook import make_gradebook
 from judge.contest.graded_tests import with_graded_tests
 from judge.contest.saving import load_snapshot, problem_folders
 from judge.jobs.store import read_store
+from judge.languages.python_env import open_python_env
 from judge.model import Report, Verdict
 from judge.model.selection import select_cases
 from judge.report import evidence
@@ -30,11 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FOLDER", help="a new or empty folder for the evidence")
     add("--tests", metavar="PATH", help="the problem's folder or zip, if it has moved since grading")
     options.add_jobs_option(parser)
+    options.add_python_env_option(parser)
     options.add_encoding_option(parser)
     options.add_sandbox_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.python_env:
+        open_python_env(Path(args.python_env))
     with read_store(args.folder) as store:
         book = make_gradebook(load_snapshot(store), store)
         apply_adjustments(book)

@@ -27,6 +27,7 @@ from judge.jobs.execution import Executor
 from judge.jobs.limits import with_final_limits
 from judge.jobs.local import open_local
 from judge.jobs.store import open_store
+from judge.languages.include_dirs import check_apart
 from judge.report import summary
 
 _PLAIN_SETTINGS = (
@@ -114,6 +115,8 @@ def run(args: argparse.Namespace) -> int:
     if contest.roster is None and (contest.roster_columns or contest.roster_encoding or contest.marks_column):
         raise InputError("--roster-column, --roster-encoding and --marks-column need a --roster")
     ours = [*contest.own_paths, *filter(None, [args.out])]
+    for overrides in contest.overrides.values():
+        check_apart(overrides.include_dirs, [*contest.own_paths, *contest.submissions])
     cohort = find_students(
         contest.submissions,
         Matcher(

@@ -2,9 +2,11 @@
 
 import argparse
 import os
+from pathlib import Path
 
 from judge.base.errors import ExitStatus, InputError
 from judge.cli.options import add_jobs_option
+from judge.languages.python_env import open_python_env
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="L",
         help="take submissions in L only (repeatable; default: every language that is installed)",
     )
+    add(
+        "--python-env",
+        dest="python_envs",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a venv with the same Python and packages as a grader's --python-env (repeatable)",
+    )
     add("--name", help="what results and warnings call this worker (default: HOST:PID)")
 
 
@@ -34,5 +45,7 @@ def run(args: argparse.Namespace) -> int:
         from judge.jobs.cluster.worker import serve
     except ModuleNotFoundError as error:
         raise InputError(f"a worker needs {error.name}: install judgebox with its extra `cluster`") from error
+    for path in args.python_envs:
+        open_python_env(path)
     serve(args.broker, args.jobs, args.languages, args.name)
     return ExitStatus.OK

@@ -48,8 +48,8 @@ _WAYS = {
     ),
     CauseKind.MISSING_MODULE: _Way(
         "import a module that is not there",
-        "to allow {subject}, add its folder to the language (see docs/languages.md)",
-        "only Python's standard library is on offer (see docs/languages.md)",
+        "to allow {subject}, give --python-env with a venv that has it",
+        "only Python's standard library is on offer, and the packages of a --python-env",
     ),
 }
 _OTHER_TEXT = "print the right answer with other text around it"
@@ -65,14 +65,17 @@ _NEAR_MISSES = {
     ),
 }
 _STANDARDS = {
+    r"-std=(?:c|gnu)\+\+2[3b]|from C\+\+23": _Way("need C++23", "give --language cpp23"),
     r"-std=(?:c|gnu)\+\+2[0a]|from C\+\+20": _Way("need C++20", "give --language cpp20"),
     r"-std=(?:c|gnu)\+\+1[7z]|from C\+\+17": _Way("need C++17", "the strict rules have C++14, as CCF does"),
     r"error: reference to \W(?:data|size|empty|byte|gcd|lcm|sample)\W is ambiguous": _Way(
-        "use a name that C++17 has taken", "--rules strict compiles as C++14"
+        "use a name that C++17 has taken", "--language cpp14, or --rules strict, compiles as C++14"
     ),
 }
 _ONE_ERROR = _Way("do not compile", "most stop at: {subject}")
-_ERROR = re.compile(r"(?:\berror(?:\[\w+\])?|Error|Fatal): (.{1,150})|(undefined reference to .{1,100})")
+_ERROR = re.compile(
+    r"(?:\berror(?:\[\w+\]| CS\d+)?|Error|Fatal): (.{1,150})|(undefined reference to .{1,100})"
+)
 
 
 def common_failures(problem: Problem, reports: Iterable[Report]) -> list[str]:

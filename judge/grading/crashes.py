@@ -56,7 +56,7 @@ _NODE = _Traceback(
     0,
     {"Error", "RangeError", "ReferenceError", "SyntaxError", "TypeError"},
 )
-_TRACEBACKS = {"python3": _PYTHON, "pypy3": _PYTHON, "java": _JAVA, "javascript": _NODE}
+_TRACEBACKS = {"python3": _PYTHON, "pypy3": _PYTHON, "java": _JAVA, "kotlin": _JAVA, "javascript": _NODE}
 
 
 def describe_exception(stderr: str, program: Program) -> str:

@@ -39,9 +39,12 @@ _SIGNALS = {
 _REPORT_START = re.compile(
     r"ERROR: \w+Sanitizer|: runtime error: |^Exception in thread \"|^thread '.*panicked|^panic: "
     r"|^fatal error: |^\S+\.[cm]?js:\d+$|^Runtime error \d+|^An unhandled exception"
+    r"|^Unhandled exception\. |^Stack overflow\.$"
 )
 _NOISE = re.compile(r"\s*$|\s+at .*\bnode:|Node\.js v|note: run with `RUST_BACKTRACE")
-_COMPILE_ERROR = re.compile(r"\berror\b(\[\w+\])?:|\b(Error|Fatal):|undefined reference|^\S+\.go:\d+:\d+:")
+_COMPILE_ERROR = re.compile(
+    r"\berror\b(\[\w+\]| CS\d+)?:|\b(Error|Fatal):|undefined reference|^\S+\.go:\d+:\d+:"
+)
 # GCC's notes on every overload in a system header that did not match, each with its lines of source;
 # and the three ways in which Free Pascal says that there were errors.
 _LOG_NOISE = re.compile(

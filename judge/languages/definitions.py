@@ -1,6 +1,5 @@
 """Languages as data: the built-in ones, and the user's additions and changes."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path, PurePath
@@ -8,11 +7,15 @@ from typing import Any
 
 import platformdirs
 
+from judge.base.blob import digest_of
+from judge.base.cache import ValueCache
 from judge.base.errors import InputError
 from judge.languages.language import Language
 
 Table = dict[str, Any]
 _READING_KEYS = ("headers", "uses", "defines", "library_names", "encoding_line")
+# Release ab6b4d5 lacked these. A whole definition that a user wrote then is not mixed with ours.
+_ONCE_THE_USERS = ("cpp14", "cpp23", "kotlin", "csharp")
 
 
 def config_path() -> Path:
@@ -22,7 +25,7 @@ def config_path() -> Path:
 @cache
 def all_languages() -> Mapping[str, Language]:
     """The user's languages come first, so that they win a shared extension."""
-    built_in = tomllib.loads(Path(__file__).with_name("builtin.toml").read_text("utf-8"))
+    built_in = _built_in_tables()
     path = config_path()
     if not path.exists():
         # Importing the libraries that check a file would show in the time of every run. A test checks ours.
@@ -32,6 +35,9 @@ def all_languages() -> Mapping[str, Language]:
 
     try:
         changes = read_config(path)
+        for key in _ONCE_THE_USERS:
+            if "like" in changes.get(key, {}) or {"run", "extensions"} <= changes.get(key, {}).keys():
+                del built_in[key]
         tables: dict[str, Table] = {key: {} for key in changes if key not in built_in} | built_in
         tables = {key: table | changes.get(key, {}) for key, table in tables.items()}
         return {key: checked_language(_completed(key, tables, built_in)) for key in tables}
@@ -71,6 +77,18 @@ def detect_language(filename: str) -> str | None:
     return None
 
 
+def _built_in_tables() -> dict[str, Table]:
+    """Kept in the cache, since importing tomllib and parsing would show in the time of a short run."""
+    text = Path(__file__).with_name("builtin.toml").read_text("utf-8")
+
+    def parse() -> dict[str, Table]:
+        import tomllib
+
+        return tomllib.loads(text)
+
+    return ValueCache[dict[str, Table]]("languages").once(digest_of(text), parse)
+
+
 def _completed(
     key: str, tables: Mapping[str, Table], built_in: Mapping[str, Table], heirs: tuple[str, ...] = ()
 ) -> Table:
@@ -84,7 +102,7 @@ def _completed(
         raise ValueError(f"[{key}] like: must name another language, without a cycle")
     inherited = _completed(parent, tables, built_in, (*heirs, key))
     inherited.pop("aliases", None)
-    # One with extensions of its own only borrows the commands, as Kotlin might from Java.
+    # One with extensions of its own only borrows the commands, as Scala might from Java.
     mine, theirs = own.get("extensions"), inherited.get("extensions")
     is_other = (
         isinstance(mine, list) and isinstance(theirs, list) and not any(each in theirs for each in mine)

@@ -9,22 +9,23 @@ from judge.base.errors import InputError
 from judge.languages.definitions import get_language, names_of
 from judge.languages.language import Language
 
-MAX_FLAG_BYTES = 4096
+MAX_FLAG_CHARACTERS = 4096
+_TOO_LONG = f"a language's flags may have at most {MAX_FLAG_CHARACTERS} characters"
 
 Flags = Mapping[str, tuple[str, ...]]
 """By language id."""
 FLAGS_SCHEMA = either(TEXT, list_of(TEXT), map_of(either(TEXT, list_of(TEXT))))
 
-_FOR_LANGUAGE = re.compile(r"\s*(\w[\w+#]*):(.*)", re.DOTALL)
+_FOR_LANGUAGE = r"(?s)\s*(\w[\w+#]*):(.*)"
 # The sandbox shows no folder but the system's, so the compiler would pass over any other in silence.
-_INCLUDE_DIR = re.compile(r"(?:^| )(-I|-isystem|-iquote|-idirafter) ?+(?!/usr/(?:local/)?include\b)")
+_INCLUDE_DIR = r"(?:^| )(-I|-isystem|-iquote|-idirafter) ?+(?!/usr/(?:local/)?include\b)"
 
 
 def flag_lines(document: str | list[str] | Mapping[str, str | list[str]]) -> tuple[str, ...]:
     """A `flags` key of FLAGS_SCHEMA, as the command line would give it."""
     if isinstance(document, Mapping):
-        return tuple(f"{name}: {' '.join(flag_lines(value))}" for name, value in document.items())
-    return (document,) if isinstance(document, str) else tuple(document)
+        return tuple(f"{name}: {line}" for name, value in document.items() for line in flag_lines(value))
+    return (document if isinstance(document, str) else " ".join(document),)
 
 
 def with_flag_lines(flags: Flags, lines: Iterable[str]) -> Flags:
@@ -34,8 +35,8 @@ def with_flag_lines(flags: Flags, lines: Iterable[str]) -> Flags:
         for language, words in _parsed(line).items():
             if words:
                 added[language] = (*added.get(language, ()), *words)
-    if any(len(" ".join(words)) > MAX_FLAG_BYTES for words in added.values()):
-        raise InputError(f"a language's flags may have at most {MAX_FLAG_BYTES} characters")
+            if len(" ".join(added.get(language, ()))) > MAX_FLAG_CHARACTERS:
+                raise InputError(_TOO_LONG)
     return added
 
 
@@ -45,14 +46,16 @@ def flags_for(flags: Flags, language: Language) -> tuple[str, ...]:
 
 
 def _parsed(line: str) -> dict[str, list[str]]:
-    named = _FOR_LANGUAGE.fullmatch(line)
+    if len(line) > MAX_FLAG_CHARACTERS:
+        raise InputError(_TOO_LONG)
+    named = re.fullmatch(_FOR_LANGUAGE, line)
     try:
-        words = shlex.split((named[2] if named else line)[: 4 * MAX_FLAG_BYTES])
+        words = shlex.split(named[2] if named else line)
     except ValueError as error:
         raise InputError(f"{line!r:.80}: {str(error).lower()}") from None
     if not all(word.isprintable() for word in words) or not all(first[:1] == "-" for first in words[:1]):
         raise InputError(f"{line!r:.80}: give flags such as '-DLOCAL -Wall', or 'rust: -C overflow-checks'")
-    if found := _INCLUDE_DIR.search(" ".join(words)):
+    if found := re.search(_INCLUDE_DIR, " ".join(words)):
         raise InputError(f"{found[1]} cannot stand among flags: give the option -I DIR, or `include_dirs`")
     if not named:
         return {

@@ -7,9 +7,10 @@ problem, so its key covers them and workers get them; and each build is given th
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.base.junk import is_ignored
 from judge.languages.loading import MAX_PROGRAM_BYTES
@@ -18,7 +19,11 @@ from judge.model import Problem
 MAX_HEADERS = 5000
 MAX_ENTRIES = 100_000
 
-_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp")
+Check = Callable[[Path], object]
+
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp")
+_SOURCES = (".c", ".cc", ".cpp", ".cxx")
+_MAIN = re.compile(rb"main(?<!\wmain)\s*+\(")
 _DIRECTIVE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+#[ \t]*+(?:include|pragma|ifn?def|define)\b")
 _OPENING_BYTES = 4096
 # Those under an #if count too, as does __has_include.
@@ -26,13 +31,12 @@ _NAMED = re.compile(rb'include\w{0,5}[\s(]{0,80}+[<"]([^>"\n\0]{1,255})')
 _NAMED_BY_MACRO = re.compile(rb"(?m)^[ \t]*+#[ \t]*+include[ \t]++\w")
 
 
-def read_include_dir(folder: Path, problem: Problem | None = None) -> dict[str, bytes]:
-    """By path. Links are followed: the caller has checked those of a package."""
+def read_include_dir(folder: Path, problem: Problem | None = None, check: Check = bool) -> dict[str, bytes]:
+    """By path. `check` is shown each link before it is followed, and may refuse it."""
     headers: dict[str, bytes] = {}
     room = MAX_PROGRAM_BYTES
-    for path in header_files(folder, problem):
-        with path.open("rb") as stream:
-            headers[path.relative_to(folder).as_posix()] = content = stream.read(room + 1)
+    for path in header_files(folder, problem, check):
+        headers[path.relative_to(folder).as_posix()] = content = Blob(path).read(room + 1)
         room -= len(content)
         if room < 0 or len(headers) > MAX_HEADERS:
             most = f"{MAX_HEADERS} headers, of {MAX_PROGRAM_BYTES >> 20} MiB together"
@@ -40,19 +44,29 @@ def read_include_dir(folder: Path, problem: Problem | None = None) -> dict[str, 
     return headers
 
 
-def header_files(folder: Path, problem: Problem | None = None) -> list[Path]:
-    """A header has the extension of one; or, like <atcoder/all>, none, and a directive near its start."""
+def header_files(folder: Path, problem: Problem | None = None, check: Check = bool) -> list[Path]:
     if not os.path.isdir(folder):
         raise InputError(f"{folder}: {'not a folder' if os.path.exists(folder) else 'no such folder'}")
     root = os.path.realpath(problem.root) if problem and problem.root else None
     # Under another name, a link must not pass off a test as a header.
-    found = {path: Path(os.path.realpath(path)) for path in _files_below(folder, root) if _is_header(path)}
+    paths = (path for path in _files_below(folder, root, check) if _is_header(path))
+    found = {path: Path(os.path.realpath(path)) for path in paths}
     found = {path: real for path, real in found.items() if real.name == path.name or _is_header(real)}
-    may_be_tests = {path for path, real in found.items() if root and real.is_relative_to(root)}
-    may_be_tests = {path for path in may_be_tests if not found[path].suffix}
-    if may_be_tests and problem and _has_directives_in_tests(problem):
-        return [path for path in found if path not in may_be_tests]
-    return list(found)
+    inside = {path: real.suffix.lower() for path, real in found.items() if root and real.is_relative_to(root)}
+    # In the problem's folder, a source may be a solution, and a file without an extension a test.
+    may_be_tests = problem and "" in inside.values() and _has_directives_in_tests(problem)
+    unsafe = (*_SOURCES, "") if may_be_tests else _SOURCES
+    return [path for path in found if inside.get(path) not in unsafe]
+
+
+def check_apart(include_dirs: Iterable[str], secrets: Sequence[Path]) -> None:
+    """Refuse a folder from which one student could include another's work, or another problem's files."""
+    for folder in include_dirs:
+        for path in secrets:
+            if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+                raise InputError(
+                    f"{folder}: an include folder must not hold {path}; give the headers their own"
+                )
 
 
 def headers_named(include_dirs: Sequence[Mapping[str, bytes]], sources: Iterable[bytes]) -> dict[str, bytes]:
@@ -73,7 +87,7 @@ def headers_named(include_dirs: Sequence[Mapping[str, bytes]], sources: Iterable
     return taken
 
 
-def _files_below(folder: Path, problem_root: str | None) -> Iterator[Path]:
+def _files_below(folder: Path, problem_root: str | None, check: Check) -> Iterator[Path]:
     """A folder above the problem's does not open that one too."""
     entries = 0
     for parent, folders, names in os.walk(folder, followlinks=True):
@@ -85,16 +99,22 @@ def _files_below(folder: Path, problem_root: str | None) -> Iterator[Path]:
         folders[:] = (
             name for name, path in real.items() if str(path) != problem_root and not here.is_relative_to(path)
         )
-        yield from (Path(parent, name) for name in sorted(names) if not is_ignored(name))
+        files = [Path(parent, name) for name in sorted(names) if not is_ignored(name)]
+        for path in filter(os.path.islink, (*files, *(Path(parent, name) for name in folders))):
+            check(path)
+        yield from files
 
 
 def _is_header(path: Path) -> bool:
-    if path.suffix:
-        return path.suffix.lower() in _EXTENSIONS and os.path.isfile(path)
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+    """Also a source without a main function; and a file like <atcoder/all>, by its directives."""
+    suffix = path.suffix.lower()
+    if suffix not in (*_HEADERS, *_SOURCES, "") or not os.path.isfile(path):
         return False
-    with path.open("rb") as stream:
-        opening = stream.read(_OPENING_BYTES)
+    if suffix in _HEADERS or not os.access(path, os.R_OK):
+        return suffix in _HEADERS
+    if suffix:
+        return not _MAIN.search(Blob(path).read(MAX_PROGRAM_BYTES))
+    opening = Blob(path).read(_OPENING_BYTES)
     return b"\0" not in opening and _DIRECTIVE.search(opening) is not None
 
 

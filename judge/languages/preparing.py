@@ -24,7 +24,7 @@ _STRICT_FLAGS = {
 def prepare_program(problem: Problem, program: Program) -> Program:
     """The submission with the package's files added. Raises CompileError if the problem does not allow it."""
     language = get_language(program.language)
-    names = (language.id, language.counts_as)
+    names = (language.id, language.counts_as, *language.aliases)  # Hydro says `kt` and `cs`.
     _check_allowed(problem, program, names)
     if program.originals:
         from judge.languages.code_pages import fitted_to_tests

@@ -126,7 +126,7 @@ def _plain_rules(profile: Profile, mounts: bool) -> Iterator[Rule]:
     yield from _each(_FORBIDDEN, _REFUSED)
     yield from _each(ERRNO(errno.EOPNOTSUPP), "fallocate")  # It can take space that no file size shows.
     yield from _each(ALLOW if is_tool else _FORBIDDEN, _FOR_TOOLS)
-    yield from _each(_PRETEND, "sched_setscheduler")  # Mono insists on it.
+    yield from _each(_PRETEND, "sched_setscheduler sched_setaffinity")  # Mono and .NET insist on them.
     yield from _each(ALLOW if is_tool and mounts else _PRETEND, _CHANGING_TIMES)  # Like changing modes.
 
 

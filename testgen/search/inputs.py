@@ -9,7 +9,15 @@ from random import Random
 from typing import Self
 
 from judge import Problem, Program, Verdict
-from judge.authoring import Case, InputValidator, Sandbox, build, judge_case, with_fork_servers
+from judge.authoring import (
+    Case,
+    InputValidator,
+    Sandbox,
+    build,
+    judge_case,
+    with_build_settings,
+    with_fork_servers,
+)
 from judge.base.blob import Blob
 from judge.base.errors import PackageError
 from testgen.errors import BuildError
@@ -49,7 +57,12 @@ class Inputs:
     ) -> None:
         self.problem = problem
         self._seed = seed
-        self._tools = tools
+        # They come from the command line, as the solution does, and may use the same libraries.
+        settled = partial(with_build_settings, settings=problem.build_settings)
+        generator, validator = (
+            program and settled(program) for program in (tools.generator, tools.validator)
+        )
+        self._tools = tools = replace(tools, generator=generator, validator=validator)
         plan, validators = plan_of(problem, tools.encoding), []
         if tools.validator:
             # If it does not compile, that is bad input, where a package's own validator would be JE.

@@ -28,6 +28,8 @@ _LANGUAGES = {
     "PY3": "python3",
     "PYPY3": "pypy3",
     "JAVA[0-9]*": "java",
+    "KOTLIN": "kotlin",
+    "MONOCS": "csharp",
     "RUST": "rust",
     "GO": "go",
     "NODEJS": "javascript",

@@ -22,9 +22,11 @@ from judge.formats.plain.schemas import CHECKER_FOLDER, SAMPLES, SETTINGS, VERSI
 from judge.formats.programs import read_program
 from judge.formats.tree import Tree, exact
 from judge.languages.definitions import all_languages, get_language
+from judge.languages.flags import flag_lines, with_flag_lines
 from judge.model import (
     Aggregation,
     Batch,
+    BuildSettings,
     Case,
     Checker,
     Communication,
@@ -74,7 +76,7 @@ def read_with_manifest(
         macro=config.get("macro", Problem.macro),
     )
     if cause := _why_not_judged(tree, config):
-        raise CannotJudgeError(one_line(f"{folder}: {cause}"), untested)
+        raise CannotJudgeError(one_line(f"{folder}: {cause}"), _with_build_settings(tree, config, untested))
     checker = _checker(tree, config.get("checker"))
     # A contestant works in the kit, so whatever lies outside its samples is none of our business.
     root = tree.find(SAMPLES) or folder / SAMPLES if is_kit else folder
@@ -100,7 +102,7 @@ def read_with_manifest(
         notices=tree.notices(),
         materials=FolderMaterials(tree.root),
     )
-    return problem, found._replace(has_checker="checker" in config)
+    return _with_build_settings(tree, config, problem), found._replace(has_checker="checker" in config)
 
 
 def _why_not_judged(tree: Tree, config: dict[str, Any]) -> str | None:
@@ -109,6 +111,36 @@ def _why_not_judged(tree: Tree, config: dict[str, Any]) -> str | None:
     if config.get("kit") and not tree.entries(SAMPLES):
         return f"there are no tests yet; add one as {SAMPLES}/1.in and {SAMPLES}/1.ans"
     return None
+
+
+def _include_dirs(tree: Tree, config: dict[str, Any]) -> list[Path]:
+    names = config.get("include_dirs", [])
+    folders = []
+    for name in dict.fromkeys([names] if isinstance(names, str) else names):
+        if not name.isprintable() or name.startswith(("/", "~")) or ".." in name.split("/"):
+            advice = "for a library elsewhere, give -I DIR, or name it once in build.yaml"
+            raise tree.error(MANIFEST, f"include_dirs: `{name}` leads outside this folder; {advice}")
+        folder = tree.find(name)
+        if folder is None or not folder.is_dir():
+            raise tree.error(MANIFEST, f"include_dirs: there is no folder `{name}`")
+        folders.append(folder)
+    return folders
+
+
+def _with_build_settings(tree: Tree, config: dict[str, Any], problem: Problem) -> Problem:
+    if not config.keys() & {"flags", "include_dirs"}:
+        return problem
+    from judge.languages.include_dirs import read_include_dir
+
+    try:
+        flags = with_flag_lines({}, flag_lines(config.get("flags", "")))
+    except InputError as error:
+        raise tree.error(MANIFEST, f"flags: {error}") from error
+    include_dirs = []
+    for folder in _include_dirs(tree, config):
+        include_dirs.append(headers := read_include_dir(folder, problem, tree.find))
+        tree.reserve(folder, sum(map(len, headers.values())))
+    return replace(problem, build_settings=BuildSettings(flags, tuple(include_dirs)))
 
 
 def _statements_of_kit(tree: Tree) -> dict[str, Path]:

@@ -1,11 +1,13 @@
 """The keys of judgebox.yaml, and the folders beside it."""
 
-from judge.base.documents import FLAG, SCORE, SECONDS, SIZE, TEXT, list_of, map_of, record
+from judge.base.documents import FLAG, SCORE, SECONDS, SIZE, TEXT, either, list_of, map_of, record
+from judge.languages.flags import FLAGS_SCHEMA
 from judge.model.task import MAX_PROCESSES
 
 VERSION = 1
 SAMPLES = "samples"
 CHECKER_FOLDER = "checker"
+HEADERS_FOLDER = "headers"
 
 _PROGRAM = {"name": TEXT, "args": list_of(TEXT), "language": TEXT, "entry": TEXT}
 _STEM = {"type": "string", "pattern": r"^\w[\w-]*\Z"}
@@ -30,6 +32,8 @@ SETTINGS = record(
         "grader": record({"main": _STEM, "submission": _STEM}, "main", "submission"),
         "preamble": TEXT,
         "macro": {"type": "string", "pattern": r"^[A-Za-z_][A-Za-z0-9_]*\Z"},
+        "flags": FLAGS_SCHEMA,
+        "include_dirs": either(TEXT, list_of(TEXT, maxItems=100)),
         "file_io": record({"inputs": list_of(TEXT), "output": TEXT, "optional": FLAG}),
         "groups": list_of(
             record(

@@ -1,7 +1,9 @@
 """A plain folder of tests, with a judgebox.yaml for what the files alone cannot say."""
 
+import shlex
+import string
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from judge.base.text import as_number
@@ -14,12 +16,14 @@ from judge.formats.writing.refusal import Feature, notes_on_submissions, refuse_
 from judge.formats.writing.statements import add_statements_for_reading
 from judge.formats.writing.subtasks import numbered, shares_equally, subtasks_of, total_of
 from judge.languages.definitions import counts_as
-from judge.model import Case, Problem, Program
+from judge.model import BuildSettings, Case, Problem, Program
 
 
 def as_plain(problem: Problem) -> Bundle:
     refuse_features(problem, {Feature.FILE_IO})
-    bundle, subtasks = Bundle(notices=notes_on_submissions(problem)), subtasks_of(problem)
+    lost = BuildSettings(python_env=problem.build_settings.python_env)
+    bundle = Bundle(notices=notes_on_submissions(replace(problem, build_settings=lost)))
+    subtasks = subtasks_of(problem)
     needs_groups = not shares_equally(subtasks) or total_of(subtasks) != TOTAL
     _add_cases(bundle, f"{schemas.SAMPLES}/", numbered(problem.samples))
     for subtask in subtasks:
@@ -55,8 +59,21 @@ def add_manifest(bundle: Bundle, problem: Problem, **more: Any) -> None:
         "checker": settings,
         "file_io": files and {**asdict(files), "optional": files.optional or None},
         "macro": None if problem.macro == Problem.macro else problem.macro,
+        **add_build_settings(bundle, problem.build_settings),
     }
     bundle.add_yaml(MANIFEST, {**config, **more}, schemas.SETTINGS)
+
+
+def add_build_settings(bundle: Bundle, settings: BuildSettings) -> dict[str, Any]:
+    """Returns the keys with which the flags and the headers are read back."""
+    filled = [headers for headers in settings.include_dirs if headers]
+    # A digit would make <atcoder/all> look like a test.
+    letters = str.maketrans(string.digits, string.ascii_lowercase[:10])
+    folders = [f"{schemas.HEADERS_FOLDER}/{str(n).translate(letters)}" for n in range(len(filled))]
+    for folder, headers in zip(folders, filled, strict=True):
+        bundle.add_all(folder, headers)
+    flags = {language: shlex.join(words) for language, words in settings.flags.items()}
+    return {"flags": flags or None, "include_dirs": folders or None}
 
 
 def add_program(bundle: Bundle, folder: str, program: Program) -> dict[str, Any]:

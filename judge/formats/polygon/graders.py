@@ -25,18 +25,16 @@ def read_graders(root: XmlNode) -> tuple[Included, GraderNames | None, tuple[str
     )
     served = (*LINKED, _PYTHON) if main else LINKED
     unserved = [each for each in included if each not in served and _sources(included[each], each)]
-    allowed = None
+    allowed, known = None, [key for key, language in all_languages().items() if key == language.counts_as]
     if unserved:
         root.tree.notice(
             f"judgebox cannot tell how the graders in {', '.join(unserved)} call a submission, "
             "so one in such a language is refused as CE"
         )
-        allowed = tuple(language for language in all_languages() if kind_of(language) not in unserved)
+        allowed = tuple(language for language in known if kind_of(language) not in unserved)
     if main:
         _rename_for_python(included, main)
-    by_dialect = {
-        each: included[kind_of(each)] for each in allowed or all_languages() if kind_of(each) in included
-    }
+    by_dialect = {each: included[kind_of(each)] for each in allowed or known if kind_of(each) in included}
     return by_dialect, GraderNames(main, _SOLUTION) if main else None, allowed
 
 

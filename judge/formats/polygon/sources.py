@@ -15,7 +15,9 @@ from judge.model import Program
 
 # The first that fits a source type, such as cpp.gcc13-64-winlibs-g++20, names its language.
 _LANGUAGES = {
+    r"cpp\..*\+\+2[3-9].*": "cpp23",
     r"cpp\..*\+\+2[0-9].*": "cpp20",
+    r"cpp\..*\+\+14\b.*": "cpp14",
     r"cpp\b.*": "cpp",
     r"c\b.*": "c",
     r"python\.(pypy)?2.*": "python2",

@@ -1,11 +1,13 @@
 """What a format cannot hold is refused by name: an export must judge as the original does."""
 
+import shlex
 from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import TypeVar
 
 from judge.base.errors import InputError
-from judge.model import Batch, Problem, Task
+from judge.base.text import count_of
+from judge.model import Batch, BuildSettings, Problem, Task
 from judge.model.problem import ONLINE_JUDGE
 
 T = TypeVar("T")
@@ -63,4 +65,17 @@ def notes_on_submissions(problem: Problem) -> list[str]:
         notes.append(f"set the limit of {problem.code_limit_kib} KiB of source code on the site")
     if problem.macro != ONLINE_JUDGE:
         notes.append(f"the judge will not define {problem.macro} when it compiles a submission")
+    return [*notes, *notes_on_building(problem.build_settings)]
+
+
+def notes_on_building(settings: BuildSettings) -> list[str]:
+    """For what of `settings` is left out of a package."""
+    notes = [
+        f"the package cannot hold the flags for {language}: {shlex.join(flags)}"
+        for language, flags in settings.flags.items()
+    ]
+    if count := sum(map(len, settings.include_dirs)):
+        notes.append(f"the package cannot hold the include folders, with {count_of(count, 'header')}")
+    if settings.python_env:
+        notes.append(f"the package cannot hold the environment: {settings.python_env.description}")
     return notes

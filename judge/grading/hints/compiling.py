@@ -14,6 +14,9 @@ _HINTS = {
     r"(?i:\b(?:windows|conio|stdafx|pch|dos)\.h)(?:: No such file|' file not found)": (
         "that header exists only on Windows; remove it, and what uses it"
     ),
+    r"error: \W?(?!(?i:windows|conio|stdafx|pch|dos)\.h)[\w./+-]+(?:: No such file|' file not found)": (
+        "the compiler sees only the system's headers, those beside the source, and those that -I DIR offers"
+    ),
     r"\W(?:scanf_s|gets_s|strcpy_s|itoa|strrev|strupr|strlwr|__int64)\W (?:was not declared|does not name)"
     r"|undefined reference to \W(?:scanf_s|gets_s|strcpy_s|itoa|strrev|strupr|strlwr)\W": (
         "that name exists only in Windows compilers; use the standard library's"

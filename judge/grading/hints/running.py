@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from judge.grading.crashes import missing_module
 from judge.grading.hints import files
 from judge.grading.hints.evidence import Evidence
 from judge.model import Cause, CauseKind, Judgement, Verdict
@@ -67,6 +68,17 @@ def _was_drawn_by_crt(evidence: Evidence) -> bool:
     return b"\x1b" in start or any(len(line) == _SCREEN_COLUMNS for line in start.splitlines())
 
 
+def _missing_module(evidence: Evidence) -> str:
+    cause, env = missing_module(evidence.stderr, evidence.program), evidence.program.python_env
+    if cause and env:
+        return f"{cause.subject} is not in the --python-env, which is {env.description}"
+    return (
+        f"{cause.subject} is not in the standard library; --python-env DIR offers a venv's packages"
+        if cause
+        else ""
+    )
+
+
 def _pascal_error(evidence: Evidence) -> str:
     words = _PASCAL_ERRORS.get(str(evidence.run.exit_code)) if evidence.language == "pascal" else None
     said = evidence.stderr + evidence.run.stdout.read(1 << 16).decode("ascii", "replace")
@@ -74,6 +86,7 @@ def _pascal_error(evidence: Evidence) -> str:
 
 
 _HINTS = (
+    Hint(_RE, _missing_module),
     Hint(_ANY, files.hidden_by_macro, is_notice=True, cause=_of_files(CauseKind.HIDDEN_BY_MACRO)),
     Hint(_ANY, files.streams_for_files, cause=_of_files(CauseKind.OPENS_NO_FILE)),
     Hint(_ANY, files.wrong_names, cause=_of_files(CauseKind.WRONG_NAME)),

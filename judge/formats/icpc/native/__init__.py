@@ -24,7 +24,7 @@ from judge.formats.icpc.placing import add_program, what_files_hide
 from judge.formats.icpc.writer import about, add_statements, limits_of, types_of
 from judge.formats.icpc.written_examples import add_examples
 from judge.formats.writing.bundle import Bundle
-from judge.formats.writing.refusal import NotExportableError, the_same
+from judge.formats.writing.refusal import NotExportableError, notes_on_building, the_same
 from judge.formats.writing.statements import statements_of
 from judge.languages.headers import TESTLIB as TESTLIB_HEADER
 from judge.model import (
@@ -61,6 +61,7 @@ class NativeBundle(Bundle):
 def as_native(problem: Problem, left_out: Collection[str] = ()) -> NativeBundle:
     """`left_out` names tests of the validators or the checker."""
     bundle = NativeBundle()
+    bundle.notices += notes_on_building(problem.build_settings)
     programs = _Programs(bundle)
     ours, checker = programs.add_judges(problem)
     programs.add_validators(problem)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from judge.formats.plain.kit.contents import CHECKER, INTERACTOR, MANAGER, KitContents
 from judge.formats.plain.kit.graders import wanted_files
 from judge.formats.plain.kit.guide import tester_takes
-from judge.formats.plain.schemas import CHECKER_FOLDER
+from judge.formats.plain.schemas import CHECKER_FOLDER, HEADERS_FOLDER
+from judge.formats.writing.refusal import notes_on_building
 from judge.formats.writing.statements import statements_of, unprinted_line
-from judge.model import Batch, Checker, Communication, MultiPass
+from judge.model import Batch, BuildSettings, Checker, Communication, MultiPass
 
 
 def notices_on(kit: KitContents) -> Iterator[str]:
@@ -28,6 +29,12 @@ def notices_on(kit: KitContents) -> Iterator[str]:
         yield "the problem has no samples, so contestants cannot judge a program with the kit"
     if problem.task.is_dialogue:
         yield from _on_the_dialogue(kit)
+    settings = problem.build_settings
+    if any(settings.include_dirs):
+        yield f"{HEADERS_FOLDER}/ holds the include folders' headers: see that they give no solution away"
+    if settings.flags or any(settings.include_dirs):
+        yield "`judge run` builds with the problem's flags and headers, but the statement's own commands do not"
+    yield from notes_on_building(BuildSettings(python_env=settings.python_env))
     if kit.publishes_grader:
         yield "the kit holds the jury's own grader"
     for language in kit.without_grader:

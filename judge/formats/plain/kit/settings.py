@@ -6,7 +6,7 @@ from typing import Any
 from judge.formats.plain import MANIFEST, schemas
 from judge.formats.plain.kit.contents import KitContents
 from judge.formats.plain.kit.guide import ways_to_run
-from judge.formats.plain.writer import add_manifest, add_program
+from judge.formats.plain.writer import add_build_settings, add_manifest, add_program
 from judge.formats.writing.bundle import Bundle
 from judge.formats.writing.refusal import Feature, refuse_features, the_same
 from judge.languages.definitions import all_languages
@@ -26,6 +26,7 @@ def add_settings(bundle: Bundle, kit: KitContents) -> None:
         add_manifest(bundle, public, kit=True, **_add_task(bundle, public), **_graders(kit))
         return
     config = {"version": schemas.VERSION, "id": problem.id, "title": problem.title, "kit": True}
+    config |= add_build_settings(bundle, problem.build_settings)
     bundle.add_yaml(MANIFEST, {**config, "cannot_judge": _why_not(kit)}, schemas.SETTINGS)
 
 

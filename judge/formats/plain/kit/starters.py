@@ -22,6 +22,9 @@ _SUFFIXES = {"cpp": ".cpp", "python3": ".py"}
 _COMMANDS = {
     "c": ("gcc -std=gnu17 -O2 -o starter {sources} -lm", "./starter"),
     "cpp": ("g++ -std=gnu++17 -O2 -o starter {sources}", "./starter"),
+    "cpp14": ("g++ -std=gnu++14 -O2 -o starter {sources}", "./starter"),
+    "cpp23": ("g++ -std=gnu++2b -O2 -o starter {sources}", "./starter"),
+    "kotlin": ("kotlinc {sources} -include-runtime -d starter.jar", "java -jar starter.jar"),
     "cpp20": ("g++ -std=gnu++20 -O2 -o starter {sources}", "./starter"),
     "go": ("go build -o starter {sources}", "./starter"),
     "java": ("javac {sources}", "java {stem}"),
