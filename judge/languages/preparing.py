@@ -24,7 +24,7 @@ _STRICT_FLAGS = {
 def prepare_program(problem: Problem, program: Program) -> Program:
     """The submission with the package's files added. Raises CompileError if the problem does not allow it."""
     language = get_language(program.language)
-    names = (language.id, language.counts_as, *language.aliases)  # Hydro says `kt` and `cs`.
+    names = (language.id, language.counts_as, *language.aliases)
     _check_allowed(problem, program, names)
     if program.originals:
         from judge.languages.code_pages import fitted_to_tests
@@ -111,7 +111,9 @@ def unbuffered(program: Program) -> Program:
 
 
 def _check_allowed(problem: Problem, program: Program, names: tuple[str, ...]) -> None:
-    if problem.languages is not None and not set(names) & set(problem.languages):
+    # A package's own word for a language, such as `kt.jvm`, is in the keys of stored results, and so stays.
+    listed = {word for name in problem.languages or () for word in (name, name.partition(".")[0])}
+    if problem.languages is not None and listed.isdisjoint(names):
         allowed = ", ".join(problem.languages)
         raise CompileError(program.name, f"this problem allows only {allowed}, not {program.language}")
     size = sum(map(len, {**program.files, **program.originals}.values()))

@@ -165,12 +165,12 @@ def test_validators_and_their_tests_come_along(tmp_path, sandbox):
         ({"files/val.py": VALIDATOR}, BuildError, "small/04: the input is invalid"),
         ({"files/gen.py": "exit(1)\n"}, BuildError, "the generator gen.py failed"),
         ({"s/main.py": "exit(1)\n"}, BuildError, "the solution main.py failed"),
-        ({"files/gen.kt": ""}, PackageError, "has no input.*written in kotlin"),
+        ({"files/gen.hs": ""}, PackageError, "has no input.*written in haskell"),
     ],
 )
 def test_a_failure_leaves_nothing_behind(tmp_path, sandbox, files, error, cause):
     assets = program("validator", "files/val.py") if "files/val.py" in files else ""
-    generator = program("executable", "files/gen.kt" if "files/gen.kt" in files else "files/gen.py")
+    generator = program("executable", "files/gen.hs" if "files/gen.hs" in files else "files/gen.py")
     source = package(tmp_path, files=WITHOUT_TESTS | files, assets=assets, executables=generator)
     with pytest.raises(error, match=cause):
         imported(source, sandbox)

@@ -202,7 +202,9 @@ class _HydroPackage:
             raise self.tree.unsupported(self.path, feature)
         if code == "auto" and (ending := _STANDARD.search(name)):
             code = ending[1]
-        language = None if code == "auto" else language_ids(code)[-1 if "cc2" in code else 0]
+        language = (
+            None if code == "auto" else language_ids(code.removesuffix(".jvm"))[-1 if "cc2" in code else 0]
+        )
         extras = [self._file(extra) for extra in self.config.get("judge_extra_files", [])]
         main = self._file(name)
         if {SCRIPT, "execute.sh"} <= {path.name for path in extras}:

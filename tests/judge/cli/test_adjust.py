@@ -58,7 +58,7 @@ def test_it_outlives_later_runs_which_tell_of_changes(contest):
     ("name", "rules"), [("sum.docx", "standard"), ("all.rar", "standard"), ("Sum.py", "strict")]
 )
 def test_a_change_is_told_even_of_work_that_was_not_graded(tmp_path, name, rules):
-    sent = {"ann/sum.py": RIGHT, f"bob/{name}": HALF, "bob/add.kt": "1", "bob/sum.exe": "1"}
+    sent = {"ann/sum.py": RIGHT, f"bob/{name}": HALF, "bob/add.hs": "1", "bob/sum.exe": "1"}
     contest = Contest(tmp_path, sent, {"sum": SUM, "add": SUM})
 
     def notices():
@@ -66,7 +66,7 @@ def test_a_change_is_told_even_of_work_that_was_not_graded(tmp_path, name, rules
 
     notices()
     adjust(contest, "bob", "sum", "--score", "60", "--reason", "read by hand")
-    write_tree(contest.submissions, {"bob/add.kt": "2", "bob/sum.exe": "2"})
+    write_tree(contest.submissions, {"bob/add.hs": "2", "bob/sum.exe": "2"})
     (contest.submissions / "bob").rename(contest.submissions / "Bob")
     assert "the adjustment" not in notices()
     write_tree(contest.submissions, {f"Bob/{name}": HALF + "# edited"})

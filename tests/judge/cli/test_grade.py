@@ -142,7 +142,7 @@ def test_several_sources_and_files_for_each_problem(tmp_path):
     contest = Contest(
         tmp_path, {"an/sum.py": using("sum"), "an/add.py": using("data")}, {"sum": one, "add": one}
     )
-    more = write_tree(tmp_path / "more", {"bo/sum.py.txt": using("sum"), "bo/add.kt": ""})
+    more = write_tree(tmp_path / "more", {"bo/sum.py.txt": using("sum"), "bo/add.hs": ""})
     contest.grade("--submissions", more, "--file-io", "sum", "--file-io", "add=data", status=1)
     assert [(row["sum"], row["add"]) for row in contest.rows().values()] == [("100", "100"), ("100", "")]
 

@@ -78,7 +78,7 @@ def test_where_names_give_no_order_only_the_best_can_count(tmp_path, names):
 
 
 @pytest.mark.parametrize("counted", Counted)
-@pytest.mark.parametrize("last", ["ann/sum_v2.kt", "ann/sum (1).rar", "ann/sum_final.ipynb"])
+@pytest.mark.parametrize("last", ["ann/sum_v2.hs", "ann/sum (1).rar", "ann/sum_final.ipynb"])
 def test_a_last_attempt_that_cannot_be_graded_leaves_the_cell_undecided(tmp_path, last, counted):
     work = work_of(tmp_path, ["ann/sum.py", last], counted)
     assert (work.attempts, f"the last attempt, {last}" in work.doubts["sum"]) == ({}, True)
@@ -87,7 +87,7 @@ def test_a_last_attempt_that_cannot_be_graded_leaves_the_cell_undecided(tmp_path
 @pytest.mark.parametrize(
     "names",
     [
-        "ann/sum (2).py|ann/sum.kt",
+        "ann/sum (2).py|ann/sum.hs",
         "ann/sum.py|ann/sum.rar",
         "ann/sum.py|ann/sum2.txt",
         "ann_12_9001_sum.py|ann_12_9002_sum.ipynb",

@@ -70,11 +70,11 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ("sum.kt", {"sum": None}),
+        ("sum.hs", {"sum": None}),
         ("sum.docx", {"sum": None}),
         ("sum", {"sum": None}),
-        ("sum/Program.cs", {"sum": None}),
-        ("sum/sum.kt sum/gen.py", {"sum": None}),
+        ("sum/Program.rb", {"sum": None}),
+        ("sum/sum.hs sum/gen.py", {"sum": None}),
         ("sum.rar sum/try.py max.c", {"sum": None, "max": "max.c"}),
         ("sum/max.c", {"sum": None, "max": None}),
         ("Untitled1.cpp max.c", {"sum": None, "max": "max.c"}),
@@ -109,7 +109,7 @@ def test_a_file_that_only_mentions_its_problem_gets_a_notice(tmp_path):
 
 
 def test_work_that_cannot_be_graded_keeps_its_student_in_the_list(tmp_path):
-    names = ["an.kt", "bo.docx", "leecy_5_text.html", "Di_6_assignsubmission_onlinetext/onlinetext.html"]
+    names = ["an.hs", "bo.docx", "leecy_5_text.html", "Di_6_assignsubmission_onlinetext/onlinetext.html"]
     tree(tmp_path / "class", *names, "notes.txt")
     write_tree(tmp_path, {"class/ed.c": "x" * (2 << 20), "home/sum.c": "", "roster.csv": "name\nbo\n"})
     (tmp_path / "class/fay").symlink_to(tmp_path / "home")
@@ -246,7 +246,7 @@ folders = st.lists(
     st.sampled_from(["an", "bo", "sum", "MAX", "room1", "X_1_assignsubmission_file"]), max_size=3
 )
 names = st.sampled_from(
-    ["sum.c", "sum.py", "max.c", "main.c", "an.c", "an.txt", "an_1_2345_sum.c", ".x.c", "sum_2.c", "max.kt"]
+    ["sum.c", "sum.py", "max.c", "main.c", "an.c", "an.txt", "an_1_2345_sum.c", ".x.c", "sum_2.c", "max.hs"]
 )
 
 

@@ -22,7 +22,7 @@ INTERACTOR = """import sys
 print(open(sys.argv[1]).read(), end="", flush=True)
 print(input(), file=open(sys.argv[2], "w"))
 """
-_TYPES = {"py": "python.3", "cpp": "cpp.g++17", "kt": "kotlin1.9"}
+_TYPES = {"py": "python.3", "cpp": "cpp.g++17", "hs": "haskell.ghc"}
 
 
 def tag(element, /, *children, **attributes):

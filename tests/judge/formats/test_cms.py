@@ -164,7 +164,7 @@ def test_output_only(tmp_path, sandbox):
         (STDIO, {"check/checker.c": "", "check/checker.py": ""}, "keep one"),
         (STDIO, {"check/checker.hs": ""}, "cannot tell its language"),
         (STDIO, {"check/controller.cpp": ""}, "tasks with a controller"),
-        (STDIO, {"sol/grader.cs": ""}, "a grader in this language"),
+        (STDIO, {"sol/grader.hs": ""}, "a grader in this language"),
         (STDIO.replace("twice", "../a"), {"sol/grader.c": ""}, "cannot be its name"),
         (STDIO, {"gen/GEN": GEN.replace("70", "60")}, "add up to 90"),
         (STDIO, {"gen/GEN": "0\n" + GEN}, "line 3: there are tests before"),

@@ -281,7 +281,7 @@ def test_a_package_without_its_tests_says_how_to_import_it(tmp_path, missing):
         (">tests/%02d<", ">tests/%03d<", "tests/001: no such file"),
         ("%02d.a<", "%02d<", "are the same files"),
         ("files/check.py", "../check.py", "leads outside the package"),
-        ("python.3", "kotlin1.9", "written in kotlin1.9"),
+        ("python.3", "haskell.ghc", "written in haskell.ghc"),
         ("<test-count>5", "<test-count>6", "lists 5"),
         ("2500", "2.5", "time-limit: `2.5` is not a whole number"),
         ('"12.5"', '"-1"', r"test\[4\]: points"),
@@ -317,10 +317,10 @@ def test_tags_become_expectations(tmp_path):
     solutions = [
         program("solution", "s/slow.py", extra, tag="time-limit-exceeded"),
         program("solution", "s/main.py", tag="main"),
-        program("solution", "s/a.kt", tag="accepted"),
+        program("solution", "s/a.hs", tag="accepted"),
         program("solution", "s/idle.py", tag="do-not-run"),
     ]
-    files = dict.fromkeys(("s/slow.py", "s/main.py", "s/a.kt", "s/idle.py"), DOUBLE)
+    files = dict.fromkeys(("s/slow.py", "s/main.py", "s/a.hs", "s/idle.py"), DOUBLE)
     materials = read(tmp_path, *SUBTASKS, files, assets=tag("solutions", *solutions)).materials
     main, slow = materials.examples
     assert (main.name, main.model_solution, slow.name) == (
@@ -332,7 +332,7 @@ def test_tags_become_expectations(tmp_path):
         (None, {"AC", "TLE"}),
         ("secret/small", {"AC"}),
     ]
-    assert ["kotlin1.9" in materials.left_out[0], "do-not-run" in materials.left_out[1]] == [True, True]
+    assert ["haskell.ghc" in materials.left_out[0], "do-not-run" in materials.left_out[1]] == [True, True]
 
 
 def test_a_statement_is_put_together_from_its_sections(tmp_path):

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge import Overrides, grade, load_problem, open_problem
+from judge import Overrides, grade, open_problem
 from judge.base.blob import Blob
 from judge.base.errors import InputError, PackageError
+from judge.formats.catalog import load_problem
 from judge.formats.exporting import WRITERS, export_problem
 from judge.formats.plain.kit import write_kit
 from judge.grading.overrides import apply_overrides
@@ -125,7 +126,7 @@ def test_empty_settings_change_no_key(here):
     assert "build_settings" not in codec.dumps(problem.stripped())
 
 
-@pytest.mark.parametrize("flag", ["--no-such-flag", "-c", "-include gone.h"])
+@pytest.mark.parametrize("flag", ["--no-such-flag", "-fsyntax-only", "-include gone.h"])
 def test_flags_that_build_nothing_are_je_and_not_a_zero(here, sandbox, flag):
     problem = open_problem(here / "p", sandbox, Overrides(flags=(flag,)))
     report = grade(problem, make_program("a.c", b"int main(void) {}"), sandbox)

@@ -211,10 +211,10 @@ def test_manifest_gives_a_testlib_checker_no_result_file(tmp_path):
 
 def test_manifest_takes_aliases_and_tells_of_a_checker_that_is_not_used(tmp_path):
     program = "{name: icpc, language: python3}"
-    manifest = f"{{version: 1, languages: [py, kotlin], checker: {program}, interactor: {program}}}"
+    manifest = f"{{version: 1, languages: [py, haskell], checker: {program}, interactor: {program}}}"
     others = dict.fromkeys(["checker/a.py", "interactor/b.py", "1.in", "1.ans"], "")
     problem = load_problem(write_tree(tmp_path, {"judgebox.yaml": manifest, **others}))
-    assert problem.languages == ("python3", "kotlin")
+    assert problem.languages == ("python3", "haskell")
     assert problem.notices == (
         "judgebox.yaml: the checker is not used, as the interactor lacks `checked: true`",
     )

@@ -33,7 +33,7 @@ def notices_on(kit: KitContents) -> Iterator[str]:
     if any(settings.include_dirs):
         yield f"{HEADERS_FOLDER}/ holds the include folders' headers: see that they give no solution away"
     if settings.flags or any(settings.include_dirs):
-        yield "`judge run` builds with the problem's flags and headers, but the statement's own commands do not"
+        yield "`judge run` builds with the problem's flags and headers, but the statement's commands do not"
     yield from notes_on_building(BuildSettings(python_env=settings.python_env))
     if kit.publishes_grader:
         yield "the kit holds the jury's own grader"
