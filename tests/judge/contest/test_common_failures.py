@@ -41,7 +41,7 @@ def uses(reads, writes):
             "a.py",
             "import os, numpy",
             {},
-            "to allow numpy, add its folder to the language (see docs/languages.md)",
+            "to allow numpy, give --python-env with a venv that has it",
         ),
         ("a.py", "print 1", {}, "Did you mean print(...)?"),
         ("a.cpp", "#include <conio.h>", {}, "forgives the header conio.h, which only Windows compilers have"),
