@@ -43,13 +43,14 @@ int main(void) {
 }
 """
 SHELL_LOOP = """
-for source in class/*.cpp; do
-    g++ -O2 -std=c++17 -o program "$source" || continue
+ls class/*.cpp | xargs -P2 -n1 sh -c '
+    program=built/${0##*/}.run
+    g++ -O2 -std=c++17 -o $program $0 || exit 1
     for input in sum/*.in; do
-        timeout 2 ./program < "$input" > output && diff -q output "${input%.in}.ans"
-    done
-done
+        timeout 2 $program < $input > $program.out && diff -q $program.out ${input%.in}.ans || exit 1
+    done'
 """
+OWN_INCLUDES = "#include <iostream>\n#include <algorithm>\n#include <iterator>\n#include <vector>"
 
 
 def write_contest(folder: Path, students: int, source: str, extension: str) -> Path:
@@ -84,12 +85,19 @@ def grade(folder: Path) -> float:
 
 
 def a_class(root: Path) -> None:
-    folder = write_contest(root, 40, CPP, "cpp")
+    """Both sides get the same two cores."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:2])
+    folder = write_contest(root, 60, CPP, "cpp")
+    for path in (folder / f"class/s{student}.cpp" for student in range(4, 60, 5)):
+        path.write_text(path.read_text().replace("#include <bits/stdc++.h>", OWN_INCLUDES))
+    (folder / "built").mkdir()
     loop = seconds(lambda: run("sh", "-c", SHELL_LOOP, cwd=folder))
     first = seconds(lambda: grade(folder))
     again = medians(3, again=lambda: grade(folder))["again"]
-    show(f"40 C++ submissions, {TESTS} tests, empty cache: seconds", first)
-    show("  times as fast as a shell loop", loop / first, at_least=3.5)
+    os.sched_setaffinity(0, cores)
+    show(f"60 C++ submissions, {TESTS} tests, empty cache: seconds", first)
+    show("  times as fast as a shell loop under xargs -P2", loop / first, at_least=3)
     show("  an unchanged rerun, as a share of the first run", again / first, at_most=0.05)
 
 

@@ -11,15 +11,15 @@ from judge.base.errors import CompileError, JudgeError
 from judge.base.files import locked
 from judge.base.text import natural_key
 from judge.languages import cache
-from judge.languages.compiling import compiler_command, run_compiler
+from judge.languages.compiling import compiler_command, run_compiler, with_whole_log
 from judge.languages.executable import Executable, in_users_words
 from judge.languages.language import Language
-from judge.languages.layout import INCLUDE_FOLDER, Layout, lay_out
+from judge.languages.layout import Layout, lay_out
 from judge.languages.loading import self_test_program
-from judge.languages.precompiled import precompiled_header, warm_cache
+from judge.languages.precompiled import QUICK_ENV, find_shortcut, precompiled_header, warm_cache
 from judge.languages.toolchain import Toolchain, find_toolchain, toolchain_of
 from judge.model import COMPILE_LIMITS, Limits, Program
-from judge.sandbox import Command, Sandbox
+from judge.sandbox import Command, RunResult, Sandbox
 from judge.sandbox.retrying import despite_accidents
 
 _SELF_TEST_LIMITS = Limits(cpu_seconds=20)
@@ -56,10 +56,9 @@ def syntax_errors(program: Program, sandbox: Sandbox, limits: Limits = COMPILE_L
     toolchain = find_toolchain(program.language)
     layout = lay_out(program, toolchain.language)
     flags = (*toolchain.language.flags, *program.flags)
-    command, _ = _compile_command(toolchain, layout, flags, limits, sandbox, ("-fsyntax-only",))
-    # Of stderr, the sandbox keeps only a little.
-    command = replace(command, argv=("/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *command.argv))
-    run, log = despite_accidents(lambda _: run_compiler(command, sandbox), sandbox)
+    header = precompiled_header(toolchain, flags, layout, sandbox)
+    command = _compile_command(toolchain, layout, flags, limits, sandbox, header, ("-fsyntax-only",))
+    run, log = despite_accidents(lambda _: run_compiler(with_whole_log(command), sandbox), sandbox)
     return "" if run.ok else run.stdout.read().decode(errors="replace") or log or "the compiler failed"
 
 
@@ -143,8 +142,7 @@ def _compile(
     sources = {name: Blob(content) for name, content in layout.files.items()}
     if not toolchain.language.compile:
         return cache.store(key, sources, "", kind=kind)
-    command, header = _compile_command(toolchain, layout, flags, limits, sandbox)
-    run, log = run_compiler(command, sandbox)
+    run, log, header = _run_quickest(toolchain, layout, flags, limits, sandbox)
     if not run.ok:
         raise CompileError(
             program.name, in_users_words(log, layout) or "the compiler failed, and said nothing"
@@ -157,32 +155,40 @@ def _compile(
     return cache.store(key, {**sources, **made}, log, headers.union(header.headers if header else ()), kind)
 
 
+def _run_quickest(
+    toolchain: Toolchain, layout: Layout, flags: tuple[str, ...], limits: Limits, sandbox: Sandbox
+) -> tuple[RunResult, str, cache.Entry | None]:
+    """The run that counts, its log, and the precompiled header that it used."""
+    command_with = partial(_compile_command, toolchain, layout, flags, limits, sandbox)
+    shortcut = find_shortcut(toolchain, flags, layout, sandbox)
+    if shortcut and shortcut.header:
+        command = command_with(shortcut.header)
+        run, log = run_compiler(replace(command, env={**QUICK_ENV, **command.env}), sandbox)
+        # A shortcut never has the last word on an error, or on a warning that points into the library.
+        if run.ok and "included from" not in log:
+            return run, log, shortcut.header
+    is_on_its_way = shortcut is not None and shortcut.header is None
+    header = precompiled_header(toolchain, flags, layout, sandbox, make=not is_on_its_way)
+    return *run_compiler(command_with(header), sandbox), header
+
+
 def _compile_command(
     toolchain: Toolchain,
     layout: Layout,
     flags: tuple[str, ...],
     limits: Limits,
     sandbox: Sandbox,
+    header: cache.Entry | None,
     checks: tuple[str, ...] = (),
-) -> tuple[Command, cache.Entry | None]:
-    """With the precompiled header that it uses. `checks` are flags that leave that header valid."""
-    header = precompiled_header(toolchain, flags, layout, sandbox)
-    if header and layout.include_flags and _is_shadowed(header, layout):
-        header = None
+) -> Command:
+    """`checks` are flags that leave the precompiled header valid."""
     checks = (*checks, *layout.include_flags)
     values = {**layout.values(), "flags": (*flags, *checks, *([f"-I{header.folder}"] if header else []))}
     command = compiler_command(toolchain, toolchain.language.compile, values, layout.files, limits)
     command = replace(command, files={**warm_cache(toolchain, flags, sandbox), **command.files})
     if header:
         command = replace(command, readable=(*command.readable, header.folder), stamps=header.stamps)
-    return command, header
-
-
-def _is_shadowed(header: cache.Entry, layout: Layout) -> bool:
-    """Whether an include folder has its own version of something that the precompiled header holds."""
-    own = (name.split("/", 2)[-1] for name in layout.files if name.startswith(f"{INCLUDE_FOLDER}/"))
-    endings = tuple(f"/{name}" for name in own)
-    return any(path.endswith(endings) for path in header.headers)
+    return command
 
 
 def _is_runnable(language: Language, files: Mapping[str, Blob]) -> bool:

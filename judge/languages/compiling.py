@@ -38,6 +38,11 @@ def compiler_command(
     )
 
 
+def with_whole_log(command: Command) -> Command:
+    """All messages go to stdout: of stderr, the sandbox keeps only a little."""
+    return replace(command, argv=("/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *command.argv))
+
+
 def run_compiler(command: Command, sandbox: Sandbox) -> tuple[RunResult, str]:
     """The run, and its log with any limit that it passed. A failure that is the machine's is raised."""
     run = sandbox.run(command)
