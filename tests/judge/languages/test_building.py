@@ -1,4 +1,4 @@
-"""The build cache, the precompiled header and the user's own languages."""
+"""The build cache and the user's own languages."""
 
 import json
 import os
@@ -6,11 +6,8 @@ import shutil
 
 import pytest
 
-from benchmarks.cluster_rig import eventually
 from judge.base.errors import CompileError
-from judge.languages import build, cache, find_toolchain, load_program, make_program
-from judge.languages.layout import lay_out
-from judge.languages.precompiled import precompiled_header
+from judge.languages import build, cache, load_program, make_program
 from judge.model import Limits
 from tests.support import judge, require, write_tree
 
@@ -144,35 +141,3 @@ def test_unused_builds_are_evicted(monkeypatch, tmp_path):
     cache.look_up("used")
     cache.store("new", {}, "")
     assert (cache.look_up("old"), cache.look_up("used")) == (None, used)
-
-
-ALL = "#include <bits/stdc++.h>\n"
-
-
-def header_for(source, sandbox):
-    toolchain = find_toolchain("cpp")
-    layout = lay_out(make_program("a.cpp", source.encode()), toolchain.language)
-    return precompiled_header(toolchain, toolchain.language.flags, layout, sandbox)
-
-
-@pytest.mark.parametrize(
-    ("source", "uses_header", "output"),
-    [
-        (f"// a\n/* b */ {ALL}{ALL}int main() {{ std::cout << std::gcd(4, 6); }}", True, b"2"),
-        (f"#define NDEBUG\n{ALL}int main() {{ assert(false); std::cout << 1; }}", False, b"1"),
-        ("#include <cstdio>\nint main() { std::vector<int> v; }", False, None),
-        (f"// \\\n{ALL}int main() {{ std::vector<int> v; }}", False, None),
-    ],
-)
-def test_the_precompiled_header_changes_only_the_time(sandbox, source, uses_header, output):
-    require("g++")
-    eventually(lambda: header_for(ALL, sandbox))  # Another test process may be making it.
-    assert (header_for(source, sandbox) is not None) == uses_header
-    try:
-        executable = build(make_program("a.cpp", source.encode()), sandbox)
-    except CompileError:
-        assert output is None
-    else:
-        assert sandbox.run(executable.command(Limits(cpu_seconds=20))).stdout.read() == output
-        # A compiler that takes the precompiled header opens none of the headers within it.
-        assert (b"stl_vector.h" not in (executable.folder / "program.d").read_bytes()) == uses_header
