@@ -24,15 +24,17 @@ Value = TypeVar("Value")
 
 def cache_folder(name: str) -> Path:
     """A folder in the cache, made if need be. Only the user can enter the cache: it holds test data."""
-    root = platformdirs.user_cache_path("judgebox").absolute()
+    root = platformdirs.user_cache_dir("judgebox")
+    folder = os.path.join(root, name)
     try:
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (root / name).mkdir(exist_ok=True)
+        if not os.path.isdir(folder):
+            Path(root).mkdir(mode=0o700, parents=True, exist_ok=True)
+            Path(folder).mkdir(exist_ok=True)
     except OSError as error:
         raise JudgeError(
             f"{root}: cannot use the cache folder ({error.strerror}); set XDG_CACHE_HOME to a writable one"
         ) from error
-    return (root / name).resolve()
+    return Path(os.path.realpath(folder))
 
 
 def evict_unused(folder: Path, days: float = KEPT_DAYS) -> None:

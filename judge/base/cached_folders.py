@@ -37,7 +37,10 @@ class Filling(NamedTuple):
 
 
 def first_changed(stamps: Mapping[str, str]) -> str | None:
-    return next((path for path, stamp in stamps.items() if stamp_of(path) != stamp), None)
+    for path, stamp in stamps.items():
+        if stamp_of(path) != stamp:
+            return path
+    return None
 
 
 def find_folder(kind: str, key: str) -> CachedFolder | None:

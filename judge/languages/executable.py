@@ -37,7 +37,7 @@ class Executable:
 
     def intact(self, sandbox: Sandbox) -> "Executable":
         """This one; or, if its files in the cache were damaged, the program built anew."""
-        if self.rebuild is None or first_changed(self.stamps) is None:
+        if self.rebuild is None or first_changed(self._stamps_for_running) is None:
             return self
         try:
             return replace(self.rebuild(sandbox), env=self.env)
@@ -61,7 +61,7 @@ class Executable:
             own_env = {**own_env, **self.toolchain.language.unbuffered_env}
         readable = (*self.toolchain.readable, self.folder)
         env = {**own_env, **self.env, **(env or {})}
-        options |= {"stamps": self.stamps, "reopens_stdout": self._names_stdout}
+        options |= {"stamps": self._stamps_for_running, "reopens_stdout": self._names_stdout}
         return Command((*argv, *args), limits, env=env, readable=readable, **options)
 
     def ran_out_of_memory(self, run: RunResult) -> bool:
@@ -80,6 +80,15 @@ class Executable:
     def static_bytes(self) -> int:
         """What a native program's global variables take."""
         return _static_bytes(self.folder / "program")
+
+    @cached_property
+    def _stamps_for_running(self) -> Mapping[str, str]:
+        """A native program needs neither its sources nor their list of headers, and each run checks twice."""
+        language = self.toolchain.language
+        if language.run != ("{folder}/program",):
+            return self.stamps
+        unread = {f"{self.folder}/{name}" for name in self.layout.files if language.is_code(name)}
+        return {path: self.stamps[path] for path in self.stamps.keys() - unread if not path.endswith(".d")}
 
     @cached_property
     def _names_stdout(self) -> bool:

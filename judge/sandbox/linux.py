@@ -40,11 +40,12 @@ class LinuxBackend:
 
     def _take(self, kind: _Kind) -> Launcher | None:
         with self._lock:
-            fitting = (index for index in reversed(range(len(self._idle))) if self._idle[index][0] == kind)
-            index = next(fitting, None)
-            if index is None:
+            for index in reversed(range(len(self._idle))):
+                if self._idle[index][0] == kind:
+                    _, launcher = self._idle.pop(index)
+                    break
+            else:
                 return None
-            _, launcher = self._idle.pop(index)
         if launcher.is_alive():
             return launcher
         launcher.close()
