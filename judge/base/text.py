@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import zip_longest
 
 # Terminal controls, line and direction overrides, and the surrogates that stand for undecodable bytes.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _COLOUR = "\x1b\\[[0-9;]*m"
 
 
@@ -14,7 +14,7 @@ def printable(text: str | bytes) -> str:
     """The text with everything that could steer a terminal spelled out. Newlines and tabs stay."""
     if isinstance(text, bytes):
         text = text.decode("utf-8", "surrogateescape")
-    return _UNSAFE.sub(_spell_out, text)
+    return text if text.isprintable() else re.sub(_UNSAFE, _spell_out, text)
 
 
 def one_line(text: str | bytes) -> str:

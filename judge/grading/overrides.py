@@ -30,6 +30,8 @@ from judge.model import (
 
 @dataclass(frozen=True)
 class Overrides:
+    """What the user sets in place of the problem's own settings."""
+
     time_limit: float | None = None
     time_scale: float = 1.0
     memory_limit: int | None = None

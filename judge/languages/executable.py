@@ -22,6 +22,8 @@ from judge.sandbox.machine import machine_memory_bytes
 
 @dataclass(frozen=True)
 class Executable:
+    """A program's build, which lies in `folder`."""
+
     program: Program
     toolchain: Toolchain
     layout: Layout

@@ -20,6 +20,8 @@ class UsageRule(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Language:
+    """How one language's programs are recognised, built and run."""
+
     id: str
     name: str
     run: tuple[str, ...]

@@ -17,6 +17,8 @@ INCLUDE_FOLDER = "judgebox-include"
 
 @dataclass(frozen=True)
 class Layout:
+    """A program's files, under the names that its compiler gets."""
+
     files: Mapping[str, bytes]
     entry: str
     sources: tuple[str, ...]

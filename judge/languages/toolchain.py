@@ -28,6 +28,8 @@ _VERSIONS = ValueCache[str]("versions")
 
 @dataclass(frozen=True)
 class Toolchain:
+    """A language's compiler or interpreter, as found on this machine."""
+
     language: Language
     programs: Mapping[str, str]
     readable: tuple[Path, ...]

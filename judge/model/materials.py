@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class InputValidator:
+    """A program that tells whether an input keeps to the statement."""
+
     name: str
     """As a case's `validator_args` calls it."""
     program: Program

@@ -42,6 +42,8 @@ class FileIo:
 
 @dataclass(frozen=True)
 class Case:
+    """One test, with the limits and the checker that apply to it."""
+
     name: str
     input: Blob
     answer: Blob
@@ -108,6 +110,8 @@ class LegacyGrader:
 
 @dataclass(frozen=True)
 class Group:
+    """Tests, or further groups, that are scored together."""
+
     name: str
     children: tuple[Group | Case, ...]
     max_score: Fraction | None
@@ -157,6 +161,8 @@ class Rules(StrEnum):
 
 @dataclass(frozen=True)
 class Problem:
+    """All that judging needs, whatever the package's format."""
+
     id: str
     title: str
     secret: Group

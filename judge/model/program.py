@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Limits:
+    """What one run may use."""
+
     cpu_seconds: float = 1.5
     memory_mib: int = 512
     output_mib: int = 16

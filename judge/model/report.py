@@ -56,6 +56,8 @@ class Judgement:
 
 @dataclass(frozen=True)
 class CaseResult:
+    """How a submission did on one test."""
+
     name: str
     verdict: Verdict
     score: Fraction = Fraction(0)
@@ -80,6 +82,8 @@ class CaseResult:
 
 @dataclass(frozen=True)
 class GroupResult:
+    """How a submission did on one group."""
+
     name: str
     verdict: Verdict
     score: Fraction
@@ -90,6 +94,8 @@ class GroupResult:
 
 @dataclass(frozen=True)
 class Report:
+    """How a submission did on the whole problem."""
+
     problem: str
     language: str
     sandbox: str

@@ -38,6 +38,8 @@ class Limit(StrEnum):
 
 @dataclass(frozen=True)
 class Command:
+    """One run: the program, what it is given, and what it may use."""
+
     argv: tuple[str, ...]
     """The first item is an absolute path."""
     limits: Limits
@@ -69,6 +71,8 @@ class Command:
 
 @dataclass(frozen=True)
 class RunResult:
+    """How a run ended, what it used, and what it wrote."""
+
     exit_code: int | None
     """None if a signal ended the program."""
     signal: int | None

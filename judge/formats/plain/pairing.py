@@ -12,7 +12,7 @@ from judge.formats.plain.listing import INPUT, RANKS, ROLE, ListedFile, check_te
 
 _ROLE_WORD = re.compile(rf"(?<![^\W\d_])({ROLE})(?![^\W\d_])", re.IGNORECASE)
 _DATA_SUFFIX = re.compile(r"|txt|dat|json|[0-9]+[a-z]?", re.IGNORECASE)
-_CLUTTER = re.compile(r"readme(\.txt)?|makefile|.*\.(md|py|sh|cpp|bak)|.*~", re.IGNORECASE)
+_CLUTTER = r"(?i)readme(\.txt)?|makefile|.*\.(md|py|sh|cpp|bak)|.*~"
 """No test, even in in/ and out/."""
 _ENDINGS = ("ans", "a", "ans.txt", "out", "ou", "out.txt", "res", "std", "exp", "diff")
 _NUMBER = r"(?P<n>[0-9]+[a-z]?)"
@@ -125,7 +125,7 @@ def _classified(entries: Sequence[ListedFile]) -> tuple[list[_TestFile], list[Li
         if (
             rank is not None
             and _key(entry.prefix + entry.name) in in_both
-            and not _CLUTTER.fullmatch(entry.name)
+            and not re.fullmatch(_CLUTTER, entry.name)
         ):
             found = re.sub(r"(?i)(?<=.)\.(txt|dat|json)$", "", entry.name), rank
         if found:
@@ -149,7 +149,7 @@ def _classify(name: str, folder_rank: int | None) -> tuple[str, int] | None:
         stem = name
     words = [word for word in _ROLE_WORD.finditer(stem) if word[1].lower() in RANKS]
     if not words:
-        return None if folder_rank is None or _CLUTTER.fullmatch(name) else (stem, folder_rank)
+        return None if folder_rank is None or re.fullmatch(_CLUTTER, name) else (stem, folder_rank)
     word = words[-1]
     case = (stem[: word.start()].rstrip("._- ") + stem[word.end() :]).strip("._- ")
     return case, RANKS[word[1].lower()]
