@@ -66,7 +66,7 @@ def apply_overrides(problem: Problem, overrides: Overrides) -> Problem:
     if overrides.file_io is not None:
         problem = _with_file_io(problem, overrides.file_io)
     if overrides.flags or overrides.include_dirs or overrides.python_env is not None:
-        problem = replace(problem, build_settings=build_settings_of(overrides, problem))
+        problem = replace(problem, build_settings=_build_settings(problem, overrides))
     if overrides.rules is not None:
         problem = replace(problem, rules=Rules(overrides.rules))
     if problem.rules is Rules.STRICT:
@@ -74,14 +74,15 @@ def apply_overrides(problem: Problem, overrides: Overrides) -> Problem:
     return problem
 
 
-def build_settings_of(overrides: Overrides, problem: Problem | None = None) -> BuildSettings:
+def _build_settings(problem: Problem, overrides: Overrides) -> BuildSettings:
     """Added to the problem's own. Reads the headers, and the environment."""
-    own = problem.build_settings if problem else BuildSettings()
+    own = problem.build_settings
     include_dirs, env = own.include_dirs, own.python_env
     if overrides.include_dirs:
         from judge.languages.include_dirs import read_include_dir
 
-        given = (read_include_dir(Path(folder), problem) for folder in dict.fromkeys(overrides.include_dirs))
+        folders = dict.fromkeys(overrides.include_dirs)
+        given = (read_include_dir(Path(folder), problem, overrides.encoding) for folder in folders)
         include_dirs = (*given, *include_dirs)
     if overrides.python_env is not None:
         from judge.languages.python_env import open_python_env

@@ -46,8 +46,8 @@ def build(
         return _build(program, sandbox, limits, language.debug_flags if debug else (), into)
     except CompileError:
         self_test(program.language, sandbox, debug=debug)
-        if program.flags:
-            _test_flags(program, sandbox, debug)
+        if program.flags or program.python_env:
+            _test_settings(program, sandbox, debug)
         raise
 
 
@@ -86,19 +86,18 @@ def self_test(language_id: str, sandbox: Sandbox, *, debug: bool = False) -> Non
         raise JudgeError(f"{language.name} fails its self-test: {said or 'it printed nothing'}")
 
 
-def _test_flags(program: Program, sandbox: Sandbox, debug: bool) -> None:
-    """Flags under which nothing builds are no fault of a submission's."""
+def _test_settings(program: Program, sandbox: Sandbox, debug: bool) -> None:
+    """Flags or an environment with which nothing builds are no fault of a submission's."""
     language = find_toolchain(program.language).language
     if not language.self_test:
         return
-    trial = replace(self_test_program(language), flags=program.flags, headers=program.headers)
+    env = program.python_env
+    trial = replace(self_test_program(language), flags=program.flags, headers=program.headers, python_env=env)
     try:
         _build(trial, sandbox, COMPILE_LIMITS, language.debug_flags if debug else ())
     except CompileError as error:
-        flags = " ".join(program.flags)
-        raise JudgeError(
-            f"{language.name} builds nothing with the flags {flags}: {error.log.strip()}"
-        ) from None
+        cause = "in this environment" if env else f"with the flags {' '.join(program.flags)}"
+        raise JudgeError(f"{language.name} builds nothing {cause}: {error.log.strip()}") from None
 
 
 def _build(
@@ -184,6 +183,8 @@ def _compile_command(
     """`checks` are flags that leave the precompiled header valid."""
     checks = (*checks, *layout.include_flags)
     values = {**layout.values(), "flags": (*flags, *checks, *([f"-I{header.folder}"] if header else []))}
+    if toolchain.language.headers:  # A linker passes over a library that nothing before it needs.
+        values["sources"] = (*values["sources"], *(flag for flag in flags if flag[:2] == "-l" and flag[2:]))
     command = compiler_command(toolchain, toolchain.language.compile, values, layout.files, limits)
     command = replace(command, files={**warm_cache(toolchain, flags, sandbox), **command.files})
     if header:

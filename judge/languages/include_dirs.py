@@ -13,7 +13,9 @@ from pathlib import Path
 from judge.base.blob import Blob
 from judge.base.errors import InputError
 from judge.base.junk import is_ignored
+from judge.languages.definitions import get_language
 from judge.languages.loading import MAX_PROGRAM_BYTES
+from judge.languages.source_text import CleanSource, clean_source
 from judge.model import Problem
 
 MAX_HEADERS = 5000
@@ -31,13 +33,17 @@ _NAMED = re.compile(rb'include\w{0,5}[\s(]{0,80}+[<"]([^>"\n\0]{1,255})')
 _NAMED_BY_MACRO = re.compile(rb"(?m)^[ \t]*+#[ \t]*+include[ \t]++\w")
 
 
-def read_include_dir(folder: Path, problem: Problem | None = None, check: Check = bool) -> dict[str, bytes]:
+def read_include_dir(
+    folder: Path, problem: Problem | None = None, encoding: str | None = None, check: Check = bool
+) -> dict[str, bytes]:
     """By path. `check` is shown each link before it is followed, and may refuse it."""
     headers: dict[str, bytes] = {}
     room = MAX_PROGRAM_BYTES
     for path in header_files(folder, problem, check):
-        headers[path.relative_to(folder).as_posix()] = content = Blob(path).read(room + 1)
+        name, content = path.relative_to(folder).as_posix(), Blob(path).read(room + 1)
         room -= len(content)
+        # Guessing is slow, and so is left until a header is used.
+        headers[name] = _cleaned(name, content, encoding).content if encoding else content
         if room < 0 or len(headers) > MAX_HEADERS:
             most = f"{MAX_HEADERS} headers, of {MAX_PROGRAM_BYTES >> 20} MiB together"
             raise InputError(f"{folder}: an include folder may hold at most {most}")
@@ -69,22 +75,28 @@ def check_apart(include_dirs: Iterable[str], secrets: Sequence[Path]) -> None:
                 )
 
 
-def headers_named(include_dirs: Sequence[Mapping[str, bytes]], sources: Iterable[bytes]) -> dict[str, bytes]:
+def headers_named(
+    include_dirs: Sequence[Mapping[str, bytes]], sources: Iterable[bytes]
+) -> dict[str, CleanSource]:
     """All that the sources may include. Each path starts with its folder's number."""
     offered = {f"{n}/{name}": text for n, files in enumerate(include_dirs) for name, text in files.items()}
     folders = list(map(str, range(len(include_dirs))))
-    taken: dict[str, bytes] = {}
+    taken: dict[str, CleanSource] = {}
     unscanned = [(".", source) for source in sources] if offered else []
     while unscanned:
         here, text = unscanned.pop()
         if _NAMED_BY_MACRO.search(text):
-            return offered
+            return {path: _cleaned(path.partition("/")[2], content) for path, content in offered.items()}
         for name in map(os.fsdecode, set(_NAMED.findall(text))):
             for path in (posixpath.normpath(f"{folder}/{name}") for folder in (here, *folders)):
                 if path in offered and path not in taken:
-                    taken[path] = offered[path]
-                    unscanned.append((posixpath.dirname(path), offered[path]))
+                    taken[path] = _cleaned(path.partition("/")[2], offered[path])
+                    unscanned.append((posixpath.dirname(path), taken[path].content))
     return taken
+
+
+def _cleaned(name: str, content: bytes, encoding: str | None = None) -> CleanSource:
+    return clean_source(content, get_language("cpp"), name, encoding)
 
 
 def _files_below(folder: Path, problem_root: str | None, check: Check) -> Iterator[Path]:

@@ -56,10 +56,13 @@ def with_build_settings(
     flags = (*first_flags, *flags_for(settings.flags, language))
     forced = (b"include<%b>" % os.fsencode(name) for flag, name in pairwise(flags) if flag == "-include")
     include_dirs = settings.include_dirs if ".h" in language.headers else ()
+    headers = headers_named(include_dirs, (*program.files.values(), *forced))
+    guesses = (notice for header in headers.values() for notice in header.notices)
     return replace(
         program,
         flags=flags,
-        headers=headers_named(include_dirs, (*program.files.values(), *forced)),
+        headers={name: header.content for name, header in headers.items()},
+        notices=tuple(dict.fromkeys((*program.notices, *guesses))),
         python_env=python_env_for(settings, language),
     )
 

@@ -83,7 +83,7 @@ def toolchain_in(env: PythonEnv, toolchain: Toolchain) -> Toolchain:
         readable=(*toolchain.readable, *filter(os.path.exists, shown)),
         hidden=tuple(folder / name for folder in with_judgebox for name in _JUDGEBOX_PACKAGES),
         description=env.description,
-        fingerprint=digest_of(toolchain.fingerprint, env.digest),
+        fingerprint=digest_of(toolchain.fingerprint, env.digest, stamp_of(python)),
     )
 
 

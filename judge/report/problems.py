@@ -1,5 +1,6 @@
 """What `judge list` and `judge show` print."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 
 from judge.base.blob import Blob
@@ -54,6 +55,10 @@ def _facts(problem: Problem) -> Iterator[str]:
     if problem.included:
         added = sorted({name for files in problem.included.values() for name in files})
         yield f"added to submissions: {', '.join(added)}"
+    for language, flags in problem.build_settings.flags.items():
+        yield f"flags for {language}: {shlex.join(flags)}"
+    if count := sum(map(len, problem.build_settings.include_dirs)):
+        yield f"include folders: {count_of(count, 'header')}"
     if problem.file_io:
         reads, writes = " or ".join(problem.file_io.inputs), problem.file_io.output
         yield f"files: reads {reads or 'stdin'}, writes {writes or 'stdout'}"

@@ -138,7 +138,7 @@ def _with_build_settings(tree: Tree, config: dict[str, Any], problem: Problem) -
         raise tree.error(MANIFEST, f"flags: {error}") from error
     include_dirs = []
     for folder in _include_dirs(tree, config):
-        include_dirs.append(headers := read_include_dir(folder, problem, tree.find))
+        include_dirs.append(headers := read_include_dir(folder, problem, tree.encoding, tree.find))
         tree.reserve(folder, sum(map(len, headers.values())))
     return replace(problem, build_settings=BuildSettings(flags, tuple(include_dirs)))
 

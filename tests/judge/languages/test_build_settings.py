@@ -141,6 +141,26 @@ def test_a_forced_header_comes_from_an_include_folder(here, sandbox):
     assert [report.verdict for report in reports] == ["AC", "CE"]
 
 
+@pytest.mark.parametrize("saved_as", ["utf-16", "utf-8-sig", "gbk"])
+def test_a_header_may_be_saved_in_any_usual_encoding(here, sandbox, saved_as):
+    # In GBK, the comment's last byte is a backslash.
+    write_tree(
+        here,
+        {"lib/acl/value.hpp": "// 这是一个常用的头文件，请勿修改 乗\r\n#define TENS 1\r\n".encode(saved_as)},
+    )
+    problem = open_problem(
+        here / "p", sandbox, Overrides(20, flags=("-DONES=2",), include_dirs=(str(here / "lib"),))
+    )
+    report = grade(problem, make_program("a.c", USES_BOTH.encode()), sandbox)
+    assert (report.verdict, len(report.notices)) == ("AC", saved_as == "gbk")
+
+
+def test_a_library_among_the_flags_is_linked(here, sandbox):
+    source = b'int puts(), inet_net_pton();\nint main(int n) { n > 9 && inet_net_pton(); puts("12"); }'
+    problem = open_problem(here / "p", sandbox, Overrides(20, flags=("-Wl,--as-needed -lresolv",)))
+    assert grade(problem, make_program("a.c", source), sandbox).verdict == "AC"
+
+
 def test_no_include_folder_offers_tests_or_solutions(here):
     code = "#include <stdio.h>\n"
     tests = {"q/input/1": code, "q/output/1": code, "q/solution.cpp": "int f();", "q/debug.h": ""}
@@ -196,6 +216,7 @@ def package(here):
 def test_judgebox_yaml_gives_flags_and_headers(package):
     done = run(package.parent, "a.c", "--json")
     assert (done.returncode, json.loads(done.stdout)["notices"]) == (0, [])
+    assert "flags for c: -DONES=2 " in judge("show", package).stdout
 
 
 @pytest.mark.parametrize(

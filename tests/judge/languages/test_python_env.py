@@ -61,6 +61,15 @@ def test_an_environment_that_has_changed_or_was_never_named_is_je(opened, packag
     assert "has changed" in graded(problem, sandbox).message
 
 
+def test_an_interpreter_that_cannot_start_in_the_sandbox_is_je(opened, sandbox, tmp_path):
+    wrapper = (
+        write_tree(tmp_path, {"python": f"#!/bin/sh\nexec '{tmp_path}/my env/bin/python' \"$@\""}) / "python"
+    )
+    wrapper.chmod(0o755)
+    report = graded(opened("python"), sandbox)
+    assert (report.verdict, "builds nothing in this environment" in report.message) == ("JE", True)
+
+
 def test_neither_the_rest_of_it_nor_a_judgebox_in_it_is_seen(opened, packages, sandbox, tmp_path):
     secrets = [packages / "problems/1.ans", tmp_path / "my env/notes.txt"]
     write_tree(packages, {"judgebox-1.0.dist-info/RECORD": "", "problems/1.ans": "1", "one.txt": "1"})
