@@ -16,7 +16,7 @@ from judge.languages.executable import Executable, in_users_words
 from judge.languages.language import Language
 from judge.languages.layout import Layout, lay_out
 from judge.languages.loading import self_test_program
-from judge.languages.precompiled import QUICK_ENV, find_shortcut, precompiled_header, warm_cache
+from judge.languages.precompiled import QUICK_ENV, QUICK_FLAGS, find_shortcut, precompiled_header, warm_cache
 from judge.languages.toolchain import Toolchain, find_toolchain, toolchain_of
 from judge.model import COMPILE_LIMITS, Limits, Program
 from judge.sandbox import Command, RunResult, Sandbox
@@ -161,7 +161,7 @@ def _run_quickest(
     command_with = partial(_compile_command, toolchain, layout, flags, limits, sandbox)
     shortcut = find_shortcut(toolchain, flags, layout, sandbox)
     if shortcut and shortcut.header:
-        command = command_with(shortcut.header)
+        command = command_with(shortcut.header, QUICK_FLAGS)
         run, log = run_compiler(replace(command, env={**QUICK_ENV, **command.env}), sandbox)
         # A shortcut never has the last word on an error, or on a warning that points into the library.
         if run.ok and "included from" not in log:

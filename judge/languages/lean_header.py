@@ -74,13 +74,13 @@ def _macros(preprocessed: bytes) -> dict[bytes, bytes]:
     return {name: rest for name, (directive, rest) in last.items() if directive == b"define"}
 
 
-def probe(lean_file: str, words: list[bytes]) -> bytes:
+def probe(lean: bytes, words: list[bytes]) -> bytes:
     """A source with an error for each undeclared word: after the lean header, and again after the whole."""
     uses = b"".join(b"{ using std::%b; } { using ::%b; }\n" % (word, word) for word in words)
     first, second = (
         b'void judgebox_%b() {\n#line 1 "%b"\n%b}\n' % (half, half, uses) for half in (b"lean", b"whole")
     )
-    return b'#include "%b"\n' % lean_file.encode() + first + _OTHER_HALF + second
+    return lean + first + _OTHER_HALF + second
 
 
 def missing_names(macros: Set[bytes], words: list[bytes], log: bytes) -> set[bytes] | None:

@@ -1,7 +1,9 @@
 """Work that all compilations share, done once for each compiler and flags, and only on our own sources."""
 
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,8 +21,9 @@ from judge.languages.toolchain import Toolchain
 from judge.model import Limits
 from judge.sandbox import RunResult, Sandbox
 
-# The compiler and the linker spend less time on page faults, and write the same bytes.
+# With these, the compiler and the linker write the same bytes with fewer page faults, and no plugin.
 QUICK_ENV = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608"}
+QUICK_FLAGS = ("-fno-use-linker-plugin",)
 
 _LIMITS = Limits(cpu_seconds=300, memory_mib=4096)
 _COMMENTS = rb"(?:\s|//[^\r\n\\]*\r?\n|/\*(?:(?!\*/)[^\\])*+\*/)*+"
@@ -29,6 +32,7 @@ _EARLIER_FILE = re.compile(r"(?:^|,)--?(?:include|imacros)")
 _ORDINARY_FLAG = re.compile(
     r"-(?:std=.+|O[23]|pipe|pthread|f(?:un)?signed-char|static|lm|[DI].+|W(?!system|p,).+)"
 )
+_MOMENT_SECONDS = 0.05
 _STREAMS = "iostream"
 _MISSING = "missing-names.txt"
 _PROBE_FLAGS = ("-fsyntax-only", "-w", "-fmax-errors=0", "-Wno-fatal-errors", "-fno-diagnostics-show-caret")
@@ -47,7 +51,9 @@ def precompiled_header(
     maker = _Maker(toolchain, flags, sandbox)
     # Beside the lean header, it serves only the odd source, and takes as long to make as it saves on four.
     requests = 5 if maker.find("lean") else 2
-    entry = maker.get("header", partial(maker.precompile, header), requests) if make else maker.find("header")
+    entry = maker.find("header")
+    if not entry and make and maker.is_wanted("header", requests):
+        entry = maker.get("header", partial(maker.precompile, header))
     return None if entry is None or _is_shadowed(entry, layout) else entry
 
 
@@ -77,17 +83,27 @@ def find_shortcut(
         return None
     maker = _Maker(toolchain, flags, sandbox)
     if _begins_with(_STREAMS, layout):
-        return Shortcut(maker.get(_STREAMS, partial(maker.precompile, _STREAMS)))
+        make = partial(maker.precompile, _STREAMS)
+        return Shortcut(maker.get(_STREAMS, make) if maker.is_wanted(_STREAMS) else None)
     if not _begins_with(lean_header.WHOLE, layout):
         return None
     macros = (flag[2:].encode(errors="replace") for flag in flags if flag.startswith("-D"))
     used = lean_header.names_in(b"\n".join((layout.files[layout.entry], *macros)))
-    if used is None:
-        return None
+    return None if used is None else _lean_shortcut(maker, used)
+
+
+def _lean_shortcut(maker: "_Maker", used: set[bytes]) -> Shortcut | None:
+    if not maker.is_wanted("lean"):
+        return Shortcut(None)
+    # Two cores make these side by side, in about the same time. So one is worth waiting for, given the other.
     lean = maker.get("lean", maker.precompile_lean)
-    if lean is None:
-        return None if maker.has_failed("lean") else Shortcut(None)
-    return Shortcut(lean) if used.isdisjoint((lean.folder / _MISSING).read_bytes().split()) else None
+    missing = maker.get(_MISSING, maker.list_missing_names, wait=lean is not None)
+    if missing is None:
+        return None if maker.has_failed(_MISSING) else Shortcut(None)
+    if not used.isdisjoint((missing.folder / _MISSING).read_bytes().split()):
+        return None
+    lean = lean or maker.get("lean", maker.precompile_lean, wait=True)
+    return Shortcut(lean) if lean else None
 
 
 def _begins_with(header: str, layout: Layout) -> bool:
@@ -112,17 +128,21 @@ class _Maker:
         entry = cache.look_up(self._key(name))
         return entry is not None and not entry.stamps
 
-    def get(self, name: str, make: Callable[[], _Made], requests: int = 2) -> cache.Entry | None:
-        """Making is slower than compiling, so it takes that many `requests`, and nobody waits for it."""
+    def is_wanted(self, name: str, requests: int = 2) -> bool:
+        """Counts one request. Making is slower than compiling, so it does not pay for a single source."""
+        with (cache_folder("locks") / self._key(name)).open("ab", buffering=0) as tally:
+            if tally.tell() < requests:
+                tally.write(b".")
+            if tally.tell() == requests - 1:
+                time.sleep(_MOMENT_SECONDS)  # The first sources of a class come together.
+            return tally.seek(0, os.SEEK_END) >= requests
+
+    def get(self, name: str, make: Callable[[], _Made], *, wait: bool = False) -> cache.Entry | None:
+        """None if it cannot be made, or if another is making it and we do not `wait`."""
         key = self._key(name)
         if entry := cache.look_up(key):
             return entry if entry.stamps else None
-        lock = cache_folder("locks") / key
-        with lock.open("ab", buffering=0) as tally:
-            tally.write(b".")
-            if tally.tell() < requests:
-                return None
-        with locked(lock, wait=False) as is_ours:
+        with locked(cache_folder("locks") / key, wait=wait and not self.sandbox.is_alone) as is_ours:
             if is_ours and not cache.look_up(key):
                 with suppress(JudgeError):  # A disk that has no room for this may have enough for a program.
                     files, headers = make()
@@ -138,29 +158,32 @@ class _Maker:
         return {f"{header}.gch": run.files["header.gch"], header: forward}, cache.headers_listed_in(run.files)
 
     def precompile_lean(self) -> _Made:
-        """The lean header, with the list of the names that it lacks."""
-        whole = lean_header.WHOLE
-        headers = cache.headers_listed_in(self._run(f"#include <{whole}>\n".encode(), "-E", "-dM").files)
-        paths = [Path(path) for path in headers if path.endswith(f"/{whole}")]
-        if len(paths) != 1:
-            return {}, headers
-        text = lean_header.lean_text(paths[0].read_bytes())
-        files, _ = self.precompile(whole, text)
+        text, headers = self._lean_text()
+        return self.precompile(lean_header.WHOLE, text)[0] if text else {}, headers
+
+    def list_missing_names(self) -> _Made:
+        text, headers = self._lean_text()
         preprocessed = self._run(lean_header.both_halves(text), "-E", "-dD").files.get("header.gch")
-        if not files or not preprocessed:
+        if not text or not preprocessed:
             return {}, headers
         macros, words = lean_header.survey(preprocessed.read())
-        lean = {"lean.h.gch": files[f"{whole}.gch"]}
-        log = self._run(lean_header.probe("lean.h", words), *_PROBE_FLAGS, beside=lean).stdout.read()
+        log = self._run(lean_header.probe(text, words), *_PROBE_FLAGS).stdout.read()
         missing = lean_header.missing_names(macros, words, log)
-        return {**files, _MISSING: Blob(b"\n".join(sorted(missing)))} if missing else {}, headers
+        return {_MISSING: Blob(b"\n".join(sorted(missing)))} if missing else {}, headers
 
-    def _run(self, source: bytes, *more_flags: str, beside: Mapping[str, Blob] | None = None) -> RunResult:
+    def _lean_text(self) -> tuple[bytes, set[str]]:
+        """Empty unless the compiler has just one such header. With it, all that the whole one includes."""
+        run = self._run(f"#include <{lean_header.WHOLE}>\n".encode(), "-E", "-dM")
+        headers = cache.headers_listed_in(run.files)
+        paths = [Path(path) for path in headers if path.endswith(f"/{lean_header.WHOLE}")]
+        return lean_header.lean_text(paths[0].read_bytes()) if len(paths) == 1 else b"", headers
+
+    def _run(self, source: bytes, *more_flags: str) -> RunResult:
         values = {"flags": (*self.flags, *more_flags), "sources": ["header.h"]}
         template = self.toolchain.language.precompile
-        command = with_whole_log(compiler_command(self.toolchain, template, values, {}, _LIMITS))
-        files = {"header.h": Blob(source), **(beside or {})}
-        return run_compiler(replace(command, files=files, env={**QUICK_ENV, **command.env}), self.sandbox)[0]
+        command = compiler_command(self.toolchain, template, values, {"header.h": source}, _LIMITS)
+        command = replace(with_whole_log(command), env={**QUICK_ENV, **command.env})
+        return run_compiler(command, self.sandbox)[0]
 
     def _key(self, name: str) -> str:
         return digest_of(name, self.toolchain.fingerprint, *self.flags)
