@@ -21,7 +21,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model import Limits
 from judge.sandbox import RunResult, Sandbox
 
-# With these, the compiler and the linker write the same bytes with fewer page faults, and no plugin.
+# The same bytes come sooner when malloc takes few, large pages, and the linker loads no plugin.
 QUICK_ENV = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608"}
 QUICK_FLAGS = ("-fno-use-linker-plugin",)
 
@@ -48,7 +48,7 @@ def precompiled_header(
     header = toolchain.language.precompiled_header
     if not header or not _begins_with(header, layout) or any(map(_EARLIER_FILE.search, flags)):
         return None
-    maker = _Maker(toolchain, flags, sandbox)
+    maker = _HeaderMaker(toolchain, flags, sandbox)
     # Beside the lean header, it serves only the odd source, and takes as long to make as it saves on four.
     requests = 5 if maker.find("lean") else 2
     entry = maker.find("header")
@@ -81,7 +81,7 @@ def find_shortcut(
     is_ordinary = all(map(_ORDINARY_FLAG.fullmatch, flags)) and not {"-O2", "-O3"}.isdisjoint(flags)
     if not is_gcc or not is_ordinary or len(layout.files) > 1:
         return None
-    maker = _Maker(toolchain, flags, sandbox)
+    maker = _HeaderMaker(toolchain, flags, sandbox)
     if _begins_with(_STREAMS, layout):
         make = partial(maker.precompile, _STREAMS)
         return Shortcut(maker.get(_STREAMS, make) if maker.is_wanted(_STREAMS) else None)
@@ -92,7 +92,7 @@ def find_shortcut(
     return None if used is None else _lean_shortcut(maker, used)
 
 
-def _lean_shortcut(maker: "_Maker", used: set[bytes]) -> Shortcut | None:
+def _lean_shortcut(maker: "_HeaderMaker", used: set[bytes]) -> Shortcut | None:
     if not maker.is_wanted("lean"):
         return Shortcut(None)
     # Two cores make these side by side, in about the same time. So one is worth waiting for, given the other.
@@ -113,7 +113,7 @@ def _begins_with(header: str, layout: Layout) -> bool:
 
 
 @dataclass(frozen=True)
-class _Maker:
+class _HeaderMaker:
     """Makes and keeps what belongs to one compiler with one set of flags."""
 
     toolchain: Toolchain
