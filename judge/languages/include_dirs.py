@@ -59,9 +59,12 @@ def header_files(folder: Path, problem: Problem | None = None, check: Check = bo
     found = {path: Path(os.path.realpath(path)) for path in paths}
     found = {path: real for path, real in found.items() if real.name == path.name or _is_header(real)}
     inside = {path: real.suffix.lower() for path, real in found.items() if root and real.is_relative_to(root)}
-    # In the problem's folder, a source may be a solution, and a file without an extension a test.
-    may_be_tests = problem and "" in inside.values() and _has_directives_in_tests(problem)
-    unsafe = (*_SOURCES, "") if may_be_tests else _SOURCES
+    # Of the problem's files, one without an extension may be a test, and a source a solution, unless it is
+    # in a folder below that was named for it.
+    is_library = root and Path(os.path.realpath(folder)).parent.is_relative_to(root)
+    unsafe: tuple[str, ...] = () if is_library else _SOURCES
+    if problem and "" in inside.values() and _has_directives_in_tests(problem):
+        unsafe += ("",)
     return [path for path in found if inside.get(path) not in unsafe]
 
 

@@ -208,7 +208,7 @@ def test_too_many_headers_are_refused(here, monkeypatch):
 
 @pytest.fixture
 def package(here):
-    (here / "lib").rename(here / "p/lib")
+    write_tree(here / "lib", {"tree.cpp": "int height();"}).rename(here / "p/lib")
     manifest = "{version: 1, include_dirs: [lib], flags: [-DONES=2, -DWORDS='\"a b\"']}"
     return write_tree(here / "p", {"judgebox.yaml": manifest, "samples/1.in": "\n", "samples/1.ans": "12\n"})
 
@@ -244,6 +244,7 @@ def test_judgebox_yaml_opens_nothing_outside_its_folder(here, keys, link, cause)
 def test_an_export_carries_the_settings_or_says_that_it_cannot(package, tmp_path, target):
     problem, out = load_problem(package), tmp_path / "out"
     notices = write_kit(problem, out) if target == "kit" else export_problem(problem, target, out)
+    assert "tree.cpp" in problem.build_settings.include_dirs[0]
     is_carried = target in ("plain", "kit")
     assert load_problem(out).build_settings == (problem.build_settings if is_carried else BuildSettings())
     for words in ("cannot hold the flags for cpp: -DONES=2", "cannot hold the include folders"):
