@@ -112,7 +112,7 @@ def test_failures(verify, changes, message):
         (
             {"submissions/accepted/a.xyz": "?"},
             "not run: cannot tell its language from the extension "
-            "(known: .c .cpp .py .java .rs .go .js .pas)\n",
+            "(known: .c .cpp .py .java .kt .cs .rs .go .js .pas)\n",
         ),
         ({"submissions/other/a.py": RIGHT}, "nothing is expected of it"),
     ],
