@@ -35,8 +35,8 @@ def positive_integer(text: str) -> int:
     return int(text)
 
 
-def add_problem_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_problem_argument(parser: argparse.ArgumentParser) -> argparse.Action:
+    return parser.add_argument(
         "problem", metavar="PROBLEM", help="a bundled id, a package, or a folder or zip of tests"
     )
 

@@ -56,7 +56,7 @@ class _Judged(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_problem_argument(parser)
+    problem = options.add_problem_argument(parser)
     add = parser.add_argument
     parser.usage = "%(prog)s [options] [PROBLEM] SOLUTION"
     solution = add(
@@ -66,7 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a source file or a folder of them; or a folder or zip of outputs. "
         "Given alone, it is judged on the problem of the current folder, or of its own",
     )
-    solution.required = False  # With nargs="?", no option could stand between PROBLEM and SOLUTION.
+    # With nargs="?", no option could stand between PROBLEM and SOLUTION.
+    problem.required = solution.required = False
     add("--json", action="store_true", help="print one JSON object in place of the table")
     add("--samples", action="store_true", help="run only the samples")
     add("--case", action="append", default=[], metavar="GLOB", help="run only these tests; may be repeated")
@@ -82,6 +83,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.problem is None:
+        raise InputError("give a solution: judge run [PROBLEM] SOLUTION")
     if args.solution is None:
         args.problem, args.solution = short_form(args.problem, args.encoding)
     if not args.solution.exists():  # Opening the problem may take long.
@@ -96,6 +99,10 @@ def _read(args: argparse.Namespace, sandbox: Sandbox) -> RunRequest:
     overrides = options.overrides_from(args)
     problem = open_problem(args.problem, sandbox, overrides, unanswered=args.unanswered)
     program = load_submission(problem, args.solution, args.language, encoding=args.encoding)
+    if problem.format == "kit":
+        from judge.formats.plain.strays import with_stray_notice
+
+        problem = with_stray_notice(problem, unanswered=args.unanswered)
     if args.unanswered:
         check_unanswered(problem)
     if args.show_stderr:

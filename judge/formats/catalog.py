@@ -1,9 +1,11 @@
 """From what the user calls a problem, a bundled id or a path, to the Problem."""
 
 import os
+import shlex
 from itertools import islice
 from pathlib import Path
 
+from judge.base.console import print_notices
 from judge.base.errors import InputError
 from judge.formats import has_settings, read_problem
 from judge.model import Problem
@@ -39,7 +41,7 @@ def problem_around(solution: Path, encoding: str | None = None) -> Path | None:
 
 
 def short_form(word: str, encoding: str | None = None) -> tuple[str, Path]:
-    """The problem and the solution that one argument stands for."""
+    """The problem and the solution that one argument stands for. Tells of settings that it passes over."""
     solution = Path(word)
     if not solution.exists() and word not in bundled_ids():
         raise InputError(f"{word}: no such file")
@@ -51,12 +53,29 @@ def short_form(word: str, encoding: str | None = None) -> tuple[str, Path]:
         raise InputError(f"{word} is a problem; give a solution too: judge run PROBLEM SOLUTION")
     own = Path(os.path.relpath(solution)).parent
     nearest = _HERE if is_inside or ".." in own.parts else own
-    found = nearest if is_inside or _has_tests(nearest) else problem_around(solution, encoding)
-    if found is None and not _has_tests(_HERE):
+    around = problem_around(solution, encoding)
+    found = nearest if is_inside or _has_tests(nearest) else around
+    if found is None and (not _has_tests(_HERE) or _is_in_a_contest(solution)):
         ways = "use `judge run PROBLEM SOLUTION`, or `judge exec` for input of your own"
-        raise InputError(f"{word}: there are no tests in this folder; {ways}")
-    name = str(found or _HERE)
-    return f"./{name}" if name in bundled_ids() or name.startswith("-") else name, solution
+        raise InputError(
+            f"{word}: there are no tests in {'this' if nearest == _HERE else 'its'} folder; {ways}"
+        )
+    if around and found != around:
+        command = shlex.join(("judge", "run", _as_argument(around), word))
+        print_notices(
+            [f"the limits, checker and flags of the problem around it are not used; try `{command}`"]
+        )
+    return _as_argument(found or _HERE), solution
+
+
+def _as_argument(folder: Path) -> str:
+    name = str(folder)
+    return f"./{name}" if name in bundled_ids() or name.startswith("-") else name
+
+
+def _is_in_a_contest(solution: Path) -> bool:
+    """Beside a/main.cpp and a/test/, c/main.cpp answers a problem whose tests are not there yet."""
+    return any(os.path.exists(folder / solution.name) and _has_tests(folder) for folder in _HERE.iterdir())
 
 
 def _has_tests(folder: Path) -> bool:

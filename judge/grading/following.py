@@ -8,6 +8,11 @@ from typing import TypeVar
 from judge.base.errors import InputError, JudgeboxError, SandboxError
 from judge.base.watching import Poller, stamps_of
 from judge.formats.catalog import locate_problem
+from judge.formats.format import holds
+from judge.formats.plain import MANIFEST
+from judge.formats.plain.manifest import include_dirs_of
+from judge.formats.plain.schemas import SETTINGS
+from judge.formats.tree import Tree
 from judge.grading.overrides import checker_path
 from judge.grading.run_request import RunRequest
 from judge.languages.definitions import config_path
@@ -36,6 +41,7 @@ class Follower:
         self._solution, self._language, self._read = solution, language, read
         self._last_read = read()  # It tells which files to follow. They may change meanwhile, so read again.
         self._checker = checker_path(self._last_read.overrides.checker)
+        self._include_dirs = _include_dirs(self._last_read)
         self._poller = Poller(self._nearby)
         self._current: RunRequest | ReadError
         self._identity: object = None
@@ -76,6 +82,7 @@ class Follower:
         saved = stamps_of(self._sources())
         try:
             self._current = self._last_read = self._read()
+            self._include_dirs = _include_dirs(self._current)
         except (JudgeboxError, OSError) as error:
             self._current, self._identity = error, (saved, str(error))
             return
@@ -96,9 +103,18 @@ class Follower:
 
     def _nearby(self) -> Iterator[Path]:
         yield from (self._root, *self._sources(), config_path().parent)
-        for folder in self._last_read.overrides.include_dirs:
+        for folder in self._include_dirs:
             with suppress(InputError, OSError):  # Reading it again will tell.
-                yield from header_files(Path(folder), self._last_read.problem)
+                yield from header_files(folder, self._last_read.problem)
         if checker := self._checker:
             parts = (name for tool in self._last_read.problem.tools for name in tool.files)
             yield from (checker, *(checker.resolve().parent / name for name in parts))
+
+
+def _include_dirs(request: RunRequest) -> list[Path]:
+    """The problem's own too: they may be hidden folders, which a walk of the problem passes over."""
+    folders, problem = list(map(Path, request.overrides.include_dirs)), request.problem
+    if problem.root and problem.format in ("plain", "kit") and holds(problem.root, MANIFEST):
+        tree = Tree(problem.root, request.overrides.encoding)
+        folders += include_dirs_of(tree, tree.yaml(MANIFEST, SETTINGS))
+    return folders

@@ -14,6 +14,8 @@ from judge.base.documents import read_bounded
 from judge.base.errors import InputError
 from judge.base.junk import is_junk
 from judge.formats.plain import MANIFEST, schemas
+from judge.formats.plain.manifest import flags_of, include_dirs_of
+from judge.formats.tree import Tree
 from judge.languages.java import java_names
 from judge.languages.loading import MAX_PROGRAM_BYTES, MAX_PROGRAM_FILES
 from judge.receiving.payload import SentProblem
@@ -48,8 +50,19 @@ def read_template(path: Path | None) -> SolutionTemplate:
     name = str(root / MANIFEST)
     decoded = decode(files.pop(MANIFEST), name)
     settings, notices = strict_yaml.load(decoded.text, name)
-    strict_yaml.validate(settings, name, schemas.SETTINGS)
+    settings = {} if settings is None else settings
+    strict_yaml.validate(settings, name, {**schemas.SETTINGS, "required": []})  # Each problem gets a version.
+    _check_build_settings(settings, root)
     return SolutionTemplate(files, settings, (*decoded.notices(name), *notices))
+
+
+def _check_build_settings(settings: dict[str, Any], root: Path) -> None:
+    """Now, and not once every problem of a contest has a copy of the mistake."""
+    tree = Tree(root, None)
+    flags_of(tree, settings)
+    for folder in include_dirs_of(tree, settings):
+        if not any(_files_below(folder)):
+            raise tree.error(MANIFEST, f"include_dirs: `{folder.name}` has no files, so it is not copied")
 
 
 def _files_below(folder: Path) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 """The input, output, answer and stderr of cases, for `--show-io` and for tests without an answer."""
 
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from judge.base.blob import Blob
 from judge.base.text import count_of, one_line, printable
 from judge.model import Case, CaseResult, Problem
-from judge.report.terminal import label_of, time_and_memory
+from judge.report.terminal import USUAL_COLOUR, in_own_colours, label_of, time_and_memory
 from judge.sandbox import RunResult
 
 _SHORT_LINES, _SHORT_BYTES = 20, 2000
@@ -49,12 +50,20 @@ class CaseStreams:
         for name, content in self._by_case[case.name].items():
             shown = content.read() if self._is_whole else _start_of(content)
             if shown:
-                yield f"--- {name}\n" + printable(shown).removesuffix("\n")
+                yield f"--- {name}\n" + _as_text(name, shown.removesuffix(b"\n"))
             elif name != "stderr":
                 yield f"--- {name}: empty"
             if rest := content.size - len(shown):
                 yield f"... and {count_of(rest, 'more byte')}; --show-io shows all"
         yield ""
+
+
+def _as_text(stream: str, content: bytes) -> str:
+    """In the output, a colour is a cause of WA, and so must be seen as a code."""
+    if stream != "stderr" or not sys.stdout.isatty():
+        return printable(content)
+    text = in_own_colours(content)
+    return text + USUAL_COLOUR * ("\x1b" in text)
 
 
 def _saved(content: Blob, folder: str) -> Blob:

@@ -12,11 +12,9 @@ from judge.grading.running import written_file
 from judge.languages import Executable
 from judge.model import Judgement, Problem
 from judge.report.one_run import describe_setting
-from judge.report.terminal import paint, time_and_memory
+from judge.report.terminal import USUAL_COLOUR, in_own_colours, paint, time_and_memory
 from judge.sandbox import RunResult
 
-# Debugging macros use colours, and progress lines a carriage return. Neither can do harm.
-_HARMLESS = re.compile(r"(\x1b\[[0-9;]{0,40}m|\r)")
 _UNFINISHED_COLOUR = re.compile(r"\x1b(\[[0-9;]{0,40})?\Z")
 _PATH = re.compile(rb"\x1b\[[0-9;]*+m|[\w./-]++")  # A colour is matched only to be passed over.
 
@@ -38,14 +36,17 @@ class _Stream:
         text = self._held + self._decoder.decode(data)
         unfinished = _UNFINISHED_COLOUR.search(text)
         self._held = unfinished[0] if unfinished else ""
-        parts = _HARMLESS.split(text.removesuffix(self._held))
-        self._is_coloured |= any(part != "\r" for part in parts[1::2])
-        self._stream.write("".join(part if n % 2 else printable(part) for n, part in enumerate(parts)))
+        # A progress line needs its carriage return.
+        shown = "\r".join(map(in_own_colours, text.removesuffix(self._held).split("\r")))
+        self._is_coloured |= "\x1b" in shown
+        self._stream.write(shown)
         self._stream.flush()
 
     def finish(self, *, is_shared_with_us: bool) -> None:
         """So that our own words start on a line of their own, in the usual colour."""
-        rest = printable(self._held + self._decoder.decode(b"", final=True)) + "\x1b[0m" * self._is_coloured
+        rest = (
+            printable(self._held + self._decoder.decode(b"", final=True)) + USUAL_COLOUR * self._is_coloured
+        )
         self._stream.write(rest + "\n" * (self._is_mid_line and is_shared_with_us))
         self._stream.flush()
         self._held, self._is_coloured, self._is_mid_line = "", False, False

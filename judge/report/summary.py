@@ -1,5 +1,6 @@
 """What `judge grade` prints."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
@@ -106,6 +107,7 @@ def tell_findings(book: Gradebook, cohort: Cohort, folder: Path, remarks: Sequen
     notable = [each for each in notable if each.reason != UNDECIDED_OUTPUT]  # Their cell is listed below.
     _tell_some((f"not graded: {each.file}: {each.reason}" for each in notable), "not-graded.csv")
     print_notices(_first_of(book.notices, "index.html"))
+    print_notices(_first_of(_added_flags(book), "the problems' settings"))
     if twins := identical_sources(book):
         tell(f"{count_of(len(twins), 'group')} of identical sources: see index.html")
     tell(f"reports: {folder / 'index.html'}, gradebook.csv, gradebook.xlsx, and students/ to hand back")
@@ -123,6 +125,14 @@ def tell_findings(book: Gradebook, cohort: Cohort, folder: Path, remarks: Sequen
         if lines:
             tell(advice.format(count_of(len(lines), "submission")))
             _tell_some(lines, "index.html")
+
+
+def _added_flags(book: Gradebook) -> Iterator[str]:
+    """A received problem has those of its owner's template, such as -DLOCAL, and they can change scores."""
+    for problem in book.problems:
+        own = problem.build_settings.flags
+        if flags := "; ".join(f"{language}: {shlex.join(words)}" for language, words in own.items()):
+            yield f"{problem.id}: submissions are built with added flags ({flags})"
 
 
 def _common_failures(book: Gradebook) -> Iterator[str]:

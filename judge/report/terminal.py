@@ -1,11 +1,14 @@
 """Tables, colour and explanations for a terminal."""
 
 import os
+import re
 import sys
 from typing import TextIO
 
+from judge.base.text import printable
 from judge.model import CaseResult, Verdict
 
+USUAL_COLOUR = "\x1b[0m"
 _GREEN, _RED, _YELLOW, _MAGENTA, _FAINT = "32", "31", "33", "35", "2"
 _COLOURS = {
     Verdict.AC: _GREEN,
@@ -17,11 +20,18 @@ _COLOURS = {
 }
 
 
+def in_own_colours(text: str | bytes) -> str:
+    """As `printable`, but for the colours of a debugging macro, which can do no harm."""
+    text = text.decode("utf-8", "surrogateescape") if isinstance(text, bytes) else text
+    parts = re.split(r"(\x1b\[[0-9;]{0,40}m)", text)
+    return "".join(part if n % 2 else printable(part) for n, part in enumerate(parts))
+
+
 def paint(text: str, verdict: Verdict, stream: TextIO | None = None) -> str:
     """In the verdict's colour, if the stream (by default stdout) is a terminal that wants colour."""
     if not (stream or sys.stdout).isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return text
-    return f"\x1b[{_COLOURS.get(verdict, _RED)}m{text}\x1b[0m"
+    return f"\x1b[{_COLOURS.get(verdict, _RED)}m{text}{USUAL_COLOUR}"
 
 
 def label_of(result: CaseResult, stream: TextIO | None = None) -> str:

@@ -22,7 +22,7 @@ from judge.formats.plain.schemas import CHECKER_FOLDER, SAMPLES, SETTINGS, VERSI
 from judge.formats.programs import read_program
 from judge.formats.tree import Tree, exact
 from judge.languages.definitions import all_languages, get_language
-from judge.languages.flags import flag_lines, with_flag_lines
+from judge.languages.flags import Flags, flag_lines, with_flag_lines
 from judge.model import (
     Aggregation,
     Batch,
@@ -113,7 +113,14 @@ def _why_not_judged(tree: Tree, config: dict[str, Any]) -> str | None:
     return None
 
 
-def _include_dirs(tree: Tree, config: dict[str, Any]) -> list[Path]:
+def flags_of(tree: Tree, config: dict[str, Any]) -> Flags:
+    try:
+        return with_flag_lines({}, flag_lines(config.get("flags", "")))
+    except InputError as error:
+        raise tree.error(MANIFEST, f"flags: {error}") from error
+
+
+def include_dirs_of(tree: Tree, config: dict[str, Any]) -> list[Path]:
     names = config.get("include_dirs", [])
     folders = []
     for name in dict.fromkeys([names] if isinstance(names, str) else names):
@@ -132,12 +139,8 @@ def _with_build_settings(tree: Tree, config: dict[str, Any], problem: Problem) -
         return problem
     from judge.languages.include_dirs import read_include_dir
 
-    try:
-        flags = with_flag_lines({}, flag_lines(config.get("flags", "")))
-    except InputError as error:
-        raise tree.error(MANIFEST, f"flags: {error}") from error
-    include_dirs = []
-    for folder in _include_dirs(tree, config):
+    flags, include_dirs = flags_of(tree, config), []
+    for folder in include_dirs_of(tree, config):
         include_dirs.append(headers := read_include_dir(folder, problem, tree.encoding, tree.find))
         tree.reserve(folder, sum(map(len, headers.values())))
     return replace(problem, build_settings=BuildSettings(flags, tuple(include_dirs)))

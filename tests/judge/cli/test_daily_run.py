@@ -5,6 +5,7 @@ import json
 import jsonschema
 import pytest
 
+from tests.judge.cli.terminal import Terminal
 from tests.support import ROOT, judge, write_tree
 
 SUM = "import sys; a, b = map(int, input().split()); print(a + b); print('ratio', a // b, file=sys.stderr)"
@@ -51,6 +52,7 @@ def test_the_short_form_finds_the_problem(tmp_path, here, solution, problem):
     ("files", "word", "cause"),
     [
         ({"a.out": ""}, "a.py", "there are no tests in this folder"),
+        ({**under("a", {**TESTS, "a.py": SUM}), "c/a.py": SUM}, "c/a.py", "no tests in its folder"),
         (TESTS, "b.py", "b.py: no such file"),
         ({}, "weightedbpe", "give a solution too"),
         (under("p", {**TESTS, "a.py": SUM}), "p", "give a solution too"),
@@ -59,6 +61,46 @@ def test_the_short_form_finds_the_problem(tmp_path, here, solution, problem):
 def test_one_argument_that_will_not_do(tmp_path, files, word, cause):
     done = run(tmp_path, files, word)
     assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_without_arguments_it_asks_for_a_solution():
+    done = judge("run")
+    assert (done.returncode, "give a solution" in done.stderr) == (2, True)
+
+
+def test_settings_that_the_short_form_passes_over_are_named(tmp_path):
+    assert "note:" not in run(tmp_path, KIT, "a.py").stderr
+    done = judge("run", "../a.py", cwd=tmp_path / "samples")
+    assert "are not used; try `judge run .. ../a.py`" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "stray"),
+    [
+        ({"2.in": "", "2.ans": ""}, (), "2.in"),
+        ({"test/sample-1.in": "", "test/sample-1.out": ""}, (), "test/sample-1.in"),
+        ({"2.in": ""}, ("--unanswered",), "2.in"),
+        ({"2.in": "", "input.txt": "", "output.txt": "", "a.in": "", "a.out": ""}, (), None),
+    ],
+)
+def test_a_test_outside_a_kits_samples_is_not_dropped_in_silence(tmp_path, files, flags, stray):
+    notices = report_of(run(tmp_path, {**KIT, **files}, "a.py", "--json", *flags))["notices"]
+    assert notices == ([f"{stray} is not run: this problem's tests must be in samples/"] if stray else [])
+
+
+def test_a_terminal_gets_the_colours_of_stderr_but_not_of_the_output(tmp_path):
+    source = "import sys; print(text := '\\x1b[31mn\\x1b[2J'); print(text, file=sys.stderr)"
+    with Terminal("run", "a.py", "--show-io", cwd=write_tree(tmp_path, {**TESTS, "a.py": source})) as screen:
+        shown = screen.until("total")
+    assert "--- output\n\\x1b[31mn\\x1b[2J\n" in shown
+    assert "--- stderr\n\x1b[31mn\\x1b[2J\x1b[0m\n" in shown
+
+
+def test_grading_a_class_names_the_flags_that_a_template_brought(tmp_path):
+    kit = {**KIT, "judgebox.yaml": "version: 1\nkit: true\nflags: {cpp: -DLOCAL}"}
+    write_tree(tmp_path, {**under("sum", kit), "class/ann/sum.py": SUM})
+    done = judge("grade", "sum", "--submissions", "class", "--out", "out", cwd=tmp_path)
+    assert "sum: submissions are built with added flags (cpp: -DLOCAL)" in done.stderr
 
 
 def test_an_option_may_stand_between_the_problem_and_the_solution(tmp_path):

@@ -94,3 +94,12 @@ def test_headers_and_a_checker_outside_the_problem(tmp_path):
         assert after({"s/near.h": "#define NEAR 2"}) == "WA"
         assert after({"lib/far.h": "#define FAR 1"}) == "AC"
         assert after({"c/rule.py": "RIGHT = '4'"}) != "AC"
+
+
+def test_the_problems_hidden_include_folder(tmp_path):
+    require("gcc")
+    source = '#include <stdio.h>\n#include <k.h>\nint main() { printf("%d", K); }'
+    files = {"judgebox.yaml": CONFIG + "include_dirs: .lib", ".lib/k.h": "#define K 3", "a.c": source}
+    with watching(write_tree(tmp_path, {**FOLDER, **files}), "a.c") as after:
+        assert after() == "AC"
+        assert after({".lib/k.h": "#define K 4"}) == "WA"

@@ -16,6 +16,7 @@ from judge.formats import read_problem
 from judge.formats.format import CannotJudgeError
 from judge.model import FileIo, Limits
 from judge.receiving.receiver import receive
+from judge.receiving.template import read_template
 from tests.judge.receiving.payloads import ADDER, contents, file, payload
 from tests.support import write_tree
 
@@ -232,6 +233,28 @@ def test_the_template_is_copied_and_filled_in(send, tmp_path, monkeypatch):
     assert (folder / ".vscode/x").exists() and not (folder / ".git").exists()
     problem = read_problem(folder)
     assert (problem.limits, problem.cases[0].checker.name) == (Limits(20.5, 256, 99), "tokens")
+
+
+@pytest.mark.parametrize(
+    ("own", "flags"), [("flags: -DLOCAL\ninclude_dirs: lib", ("-DLOCAL",)), ("# none yet", None)]
+)
+def test_a_templates_settings_need_no_version(send, tmp_path, own, flags):
+    template = write_tree(tmp_path / "template", {"judgebox.yaml": own, "lib/debug.h": ""})
+    assert read_problem(send(template=template)).build_settings.flags.get("cpp") == flags
+
+
+@pytest.mark.parametrize(
+    ("own", "cause"),
+    [
+        ("include_dirs: ~/ac-library", "name it once in build.yaml"),
+        ("include_dirs: headers", "there is no folder `headers`"),
+        ("include_dirs: lib", "has no files"),
+        ("flags: {cobol: -x}", "flags: .*cobol"),
+    ],
+)
+def test_a_template_that_would_spoil_every_problem_is_refused(tmp_path, own, cause):
+    with pytest.raises(InputError, match=cause):
+        read_template(write_tree(tmp_path, {"judgebox.yaml": own, "lib/.DS_Store": ""}))
 
 
 JAVA = "public class {0} {{ public static void main(String[] a) {{ new {0}(); MainLoop.run(); }} }}"
