@@ -58,6 +58,12 @@ def choose_tests(
         for test, finders in for_wrong:
             options += chooser.try_out(test, finders, list(wrong))
             advance(count_of(test.case.input.size, "byte"))
+    # Only the objections to the shrunk inputs are shown, as they are the easier to read.
+    second_try = replace(chooser, choice=Choice())
+    for target, exposure in wrong.items() if chooser.choice.objections else ():
+        missed = [each for each in wrong if not any(each in option.catches for option in options)]
+        if exposure.unshrunk and target in missed:
+            options += second_try.try_out(exposure.unshrunk, [target], missed)
     options = _merged(options)
     chosen = fewest([frozenset(each.catches) for each in options])
     return replace(chooser.choice, tests=[_described(options[index]) for index in chosen])

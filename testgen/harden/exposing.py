@@ -30,6 +30,8 @@ READABLE_BYTES = 1000
 class Exposure:
     failure: Failure
     test: NewTest
+    unshrunk: NewTest | None = None
+    """Shrinking seeks out odd inputs. If a right solution objects to that one, this may still serve."""
 
 
 @dataclass
@@ -40,11 +42,16 @@ class Findings:
     slowest: dict[Target, Slowest] = field(default_factory=dict)
     mutants: int = 0
     """How many were planted."""
+    unproven_mutants: list[int] = field(default_factory=list)
+    """For each that is possibly equivalent, how many fresh inputs it has passed."""
     notices: list[str] = field(default_factory=list)
 
     def expose(self, target: Target, failure: Failure, test: NewTest | None = None) -> None:
         self.exposed[target] = Exposure(failure, test or NewTest(failure.case))
         self.tried.pop(target, None)
+
+    def shrink(self, target: Target, small: Failure) -> None:
+        self.exposed[target] = Exposure(small, NewTest(small.case), self.exposed[target].test)
 
     def small_cases(self) -> list[Case]:
         cases = (each.test.case for each in self.exposed.values() if each.failure.result.verdict in KILLS)
@@ -80,6 +87,7 @@ class Exposer:
             progress=self.progress,
         )
         findings.notices += timed_tests.notices
+        findings.unproven_mutants = [each.tried for each in outcomes if each.fate is Fate.EQUIVALENT]
         for outcome in outcomes:
             if outcome.fate is Fate.SURVIVED and outcome.failure:
                 subject = outcome.subject
@@ -101,7 +109,8 @@ class Exposer:
             target: each.failure for target, each in zip(programs, found, strict=True) if each.failure
         }
         for target, small in self._shrunk(programs, failures, seconds):
-            findings.expose(target, small)
+            findings.expose(target, failures[target])
+            findings.shrink(target, small)
         self._share([case for case in findings.small_cases() if case not in known])
 
     def search_large(self, programs: Mapping[Target, ProgramUnderTest], seconds: float) -> None:
@@ -138,7 +147,7 @@ class Exposer:
                 findings.slowest[target] = slowest
         for target, small in self._shrunk(programs, wrong, seconds):
             if small.case.input.size <= READABLE_BYTES:
-                findings.expose(target, small)
+                findings.shrink(target, small)
 
     @property
     def _search(self) -> SharedSearch:

@@ -8,15 +8,16 @@ from judge import Program
 from judge.authoring import OutputOnly
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError, PackageError
-from judge.base.text import count_of
 from testgen.harden.adding.placing import Placer
 from testgen.harden.choosing import Choice, choose_tests
 from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposer, Findings
+from testgen.harden.objections import unheard_solutions
 from testgen.harden.targets import Target, TargetRole, Triage, check_reference, subtask_named, triage
 from testgen.mutate.measure import ROUNDS, SEARCH_SECONDS
 from testgen.mutate.subjects import choose_solution
 from testgen.search import Inputs
+from testgen.search.many import thin_search_notices
 
 SECONDS_FOR_EACH_PROGRAM = 0.3
 _CROWD = 5
@@ -81,18 +82,25 @@ def find_new_tests(
     exposer.search_small(judged.passing, seconds)
     exposer.search_large(judged.passing, seconds)
     findings = exposer.findings
-    choice = choose_tests(runs, placer, findings.exposed, jobs, progress)
     notices = [
+        *problem.materials.left_out,
         *(f"{name} was left out: {reason}" for name, reason in judged.left_out.items()),
         *findings.notices,
+    ]
+    if not (findings.mutants or judged.passing or judged.failing or judged.caught_examples):
+        advice = "there is no mutant and no wrong example to catch; give a solution or a folder of them"
+        raise InputError("; ".join([*notices, advice]))
+    choice = choose_tests(runs, placer, findings.exposed, jobs, progress)
+    notices += [
         *inputs.caveats(has_found=bool(findings.exposed)),
         *_doubts_of_reference(judged, choice),
         *_overruns(judged, findings),
     ]
     if any(not choice.catcher_of(target) for target in findings.exposed):
         notices += placer.closed_groups()
-    if untried := sum(not count for count in findings.tried.values()):
-        notices.append(f"{count_of(untried, 'program')} met no fresh input in time; --seconds allows more")
+    if choice.tests:
+        notices += unheard_solutions(runs)
+    notices += thin_search_notices([*findings.tried.values(), *findings.unproven_mutants], rounds)
     return Hardening(judged, findings, choice, notices)
 
 

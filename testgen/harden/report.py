@@ -76,7 +76,8 @@ def _input(case: Case) -> dict[str, Any]:
 def _verdict(name: str, failure: Failure) -> str:
     result, output = failure.result, failure.output
     is_brief = result.verdict is Verdict.WA and failure.case.answer.size and 0 < output.size <= _BRIEF_BYTES
-    cause = f"prints {printable(output.read()).rstrip()}" if is_brief else result.message
+    printed = printable(output.read()).rstrip() if is_brief else ""
+    cause = f"prints {printed}" if printed else result.message
     return one_line(f"{name}: {result.verdict}, {cause}".removesuffix(", "))
 
 
@@ -140,7 +141,12 @@ def _summary(hardening: Hardening) -> Iterator[str]:
         exposed = sum(target.role is role for target in findings.exposed)
         passing = sum(target.role is role for target in hardening.triage.passing)
         if role is TargetRole.MUTANT and findings.mutants:
-            yield f"{count_of(findings.mutants, role)}: {exposed} wrong but passing"
+            unproven = len(findings.unproven_mutants)
+            rest = f", {unproven} possibly equivalent, which `testgen mutate` shows" if unproven else ""
+            yield f"{count_of(findings.mutants, role)}: {exposed} wrong but passing{rest}"
+        elif role is TargetRole.EXAMPLE and (caught := hardening.triage.caught_examples):
+            total = count_of(passing + caught, role)
+            yield f"{total}: {caught} failing already, {passing} passing, {exposed} of them exposed"
         elif role is TargetRole.GIVEN and failing:
             lost = f"{next(iter(failing.values()))} already" if len(failing) == 1 else "failing already"
             total = count_of(passing + len(failing), role)

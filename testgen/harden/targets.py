@@ -55,6 +55,8 @@ class Triage:
     passing: dict[Target, ProgramUnderTest] = field(default_factory=dict)
     failing: dict[str, str] = field(default_factory=dict)
     """The given programs that lose points already, each with where."""
+    caught_examples: int = 0
+    """How many wrong examples lose points already."""
     left_out: dict[str, str] = field(default_factory=dict)
     """The programs that could not be judged, each with why."""
     overruns: dict[str, tuple[float, float]] = field(default_factory=dict)
@@ -71,6 +73,8 @@ class _Entrant:
     role: TargetRole
     program: Program
     subtask: SubtaskScope | None = None
+    may_be_accepted: bool = False
+    """An example that is only meant to lose points, which it can do without failing a test."""
 
 
 def check_reference(programs: SetterPrograms, jobs: int) -> None:
@@ -125,6 +129,10 @@ def triage(
         elif loss := next(_losses(report), None):
             if role is TargetRole.GIVEN:
                 result.failing[name] = loss
+            else:
+                result.caught_examples += 1
+        elif entrant.may_be_accepted and _has_partial_score(report, is_whole=not entrant.subtask):
+            result.caught_examples += 1
         else:
             tested = under_test(programs, entrant.program)
             failure_on = partial(_clear_failure, tested, partial(result.note_time, name))
@@ -153,11 +161,13 @@ def _subtask(problem: Problem, covers: Callable[[str], bool]) -> SubtaskScope | 
 def _wrong_examples(problem: Problem) -> Iterator[_Entrant]:
     """Once for the whole problem, and once for each subtask that has a rule of its own."""
     for example in problem.materials.examples:
+        mild = all("AC" in each.required for each in example.verdict_rules)
+        entrant = _Entrant(example.name, TargetRole.EXAMPLE, example.program, may_be_accepted=mild)
         for part, covers in dict(parts_to_fail(problem, example)).items():
             if part is None:
-                yield _Entrant(example.name, TargetRole.EXAMPLE, example.program)
+                yield entrant
             elif subtask := _subtask(problem, covers):
-                yield _Entrant(f"{example.name} in {part}", TargetRole.EXAMPLE, example.program, subtask)
+                yield replace(entrant, name=f"{example.name} in {part}", subtask=subtask)
 
 
 def _check_one_runs(given: Mapping[str, Report | InputError]) -> None:
@@ -199,6 +209,13 @@ def _graded(
         causes = (describe(result) for result in report.cases if result.verdict is Verdict.JE)
         raise JudgeError(f"judging {program.name}: {report.message or next(causes, '')}")
     return report
+
+
+def _has_partial_score(report: Report, *, is_whole: bool) -> bool:
+    """A legacy package may state no maximum but the whole problem's."""
+    if is_whole and report.score < (report.max_score or 0):
+        return True
+    return any(each.verdict is Verdict.AC and each.score < (each.max_score or 0) for each in report.cases)
 
 
 def _losses(report: Report) -> Iterator[str]:

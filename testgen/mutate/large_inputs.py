@@ -30,4 +30,5 @@ def large_failing_cases(
     grown = slowest_inputs(
         search.inputs, programs, seed=seed, seconds=seconds, jobs=search.jobs, progress=search.progress
     )
+    timed_tests.notices += grown.notices
     return ((int(key), each.failure.case) for key, each in grown.found.items() if each.failure)

@@ -14,6 +14,7 @@ from testgen.mutate.planting import subjects_of
 from testgen.mutate.subjects import Subject, choose_solution, is_c_or_cpp
 from testgen.mutate.survivors import search_survivors
 from testgen.search import Inputs, Tools
+from testgen.search.many import thin_search_notices
 
 ROUNDS = 1000
 SEARCH_SECONDS = 30
@@ -78,6 +79,7 @@ def measure(
         fates = {outcome.fate for outcome in outcomes}
         if fates != {Fate.KILLED}:
             notices += inputs.caveats(has_found=Fate.SURVIVED in fates)
+        notices += thin_search_notices((o.tried for o in outcomes if o.fate is Fate.EQUIVALENT), rounds)
         obstacle = is_c_or_cpp(solution) and obstacle_to_large_inputs(inputs, timed_tests)
         if obstacle and Fate.EQUIVALENT in fates:
             notices.append(f"the search tried no large inputs, where overflows show: {obstacle}")

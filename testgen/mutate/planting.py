@@ -3,9 +3,10 @@
 import re
 
 from judge import Program
-from judge.authoring import get_language
+from judge.authoring import get_language, prepare_program
 from judge.base.console import Progress, no_progress
-from judge.base.errors import InputError, MissingToolchainError
+from judge.base.errors import CompileError, InputError
+from testgen.harden.examples import parts_to_fail
 from testgen.mutate.killing import TimedTests
 from testgen.mutate.subjects import Subject, is_c_or_cpp, mutants_in, wrong_submissions
 from testgen.programs import is_python
@@ -51,12 +52,28 @@ def subjects_of(
 ) -> tuple[list[Subject], list[str]]:
     """The solution's mutants and the package's wrong submissions, with notices. There may be none."""
     subjects, notices = solution_mutants(programs, solution, timed_tests, jobs=jobs, progress=progress)
-    for submission in wrong_submissions(programs):
+    notices += programs.problem.materials.left_out
+    wrong = wrong_submissions(programs)
+    for submission in wrong:
         try:
-            timed_tests.tested(submission.program)
-            subjects.append(submission)
-        except MissingToolchainError as error:
+            program = prepare_program(programs.problem, submission.program)
+            timed_tests.tested(program)
+            subjects.append(Subject(submission.name, program))
+        except CompileError:
+            notices.append(f"{submission.name} was left out: it does not compile")
+        except InputError as error:  # Such as a language that is not installed.
             notices.append(f"{submission.name} was left out: {error}")
+    problem = programs.problem
+    unmeasured = [
+        each.name
+        for each in problem.materials.examples
+        if each not in wrong and any(parts_to_fail(problem, each))
+    ]
+    if unmeasured:
+        notices.append(
+            f"not measured, as they are only meant to be slow or to lose points: {', '.join(unmeasured)}; "
+            "`testgen harden` tries them"
+        )
     return subjects, notices
 
 

@@ -61,12 +61,8 @@ def mutants_in(program: Program, file: str) -> list[Subject]:
     ]
 
 
-def wrong_submissions(programs: SetterPrograms) -> list[Subject]:
-    return [
-        Subject(example.name, prepare_program(programs.problem, example.program))
-        for example in programs.problem.materials.examples
-        if _must_be_wrong(example)
-    ]
+def wrong_submissions(programs: SetterPrograms) -> list[Example]:
+    return list(filter(_must_be_wrong, programs.problem.materials.examples))
 
 
 def _must_be_wrong(example: Example) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -11,12 +11,14 @@ from typing import Protocol
 from judge.authoring import Case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
+from judge.base.text import count_of
 from testgen.search.failures import Failure, Found, find, minimise
 from testgen.search.inputs import Inputs
 
 FIRST_WAVE, LARGEST_WAVE = 40, 200
 SHRINK_SECONDS = 5
 """For one input."""
+FEW_SMALL_INPUTS = 20
 
 
 class ProgramTrial(Protocol):
@@ -106,6 +108,15 @@ class SharedSearch:
                 self.inputs, cases.__getitem__, rounds, trial.screen, trial.confirm, deadline=deadline
             )
             return index, found, trial.gave_up or found.failure is not None
+
+
+def thin_search_notices(tried: Iterable[int], rounds: int) -> Iterator[str]:
+    """`tried` is how many inputs each program passed. Too few must not read as good news."""
+    if few := [count for count in tried if count < min(FEW_SMALL_INPUTS, rounds / 4)]:
+        yield (
+            f"{count_of(len(few), 'program')} met no more than {count_of(max(few), 'small input')}, which "
+            "shows little; give more --seconds, or a generator if the tests are too alike to vary"
+        )
 
 
 def _waves(rounds: int) -> Iterator[range]:

@@ -58,7 +58,7 @@ def verify_package(
     if problem.materials.setters_folder is None:
         raise InputError(
             f"{spec}: verify needs a package in the ICPC format, with validators and example submissions; "
-            "`testgen export --format icpc` starts one"
+            "`testgen import` makes one"
         )
     programs = SetterPrograms(problem, sandbox, plan_of(problem, encoding))
     findings = [

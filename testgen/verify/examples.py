@@ -69,6 +69,6 @@ def _advice(trial: Trial) -> str:
             return describe(case)
     if trial.report.verdict is Verdict.AC:
         return (
-            "It passes every test. If it should not, add a test that it fails: `testgen stress` can find one."
+            "It passes every test. If it should not, add a test that it fails: `testgen harden` can find one."
         )
     return "Mend the submission or the tests, or else what submissions/submissions.yaml expects."

@@ -104,6 +104,27 @@ def test_an_input_that_an_accepted_example_fails_is_not_added(tmp_path, version)
     assert done.returncode == 1 and not found["tests"] and snapshot(package) == before
 
 
+def test_what_was_skipped_or_barely_tried_is_said(tmp_path):
+    files = {
+        "submissions/wrong_answer/first.py": FIRST_SEEN,
+        "submissions/wrong_answer/caught.py": "print(5)",
+        "submissions/wrong_answer/old.cob": "STOP RUN.",
+        "submissions/accepted/typo.py": "print(",
+    }
+    done = testgen("harden", write_package(tmp_path, files=files), "--no-mutants", "--dry-run", *QUICK)
+    assert "2 wrong examples: 1 failing already, 1 passing, 1 of them exposed" in done.stdout
+    assert "wrong_answer/old.cob" in done.stderr
+    assert "did not check the new tests: accepted/typo.py" in done.stderr
+
+
+def test_a_search_that_cannot_vary_the_tests_is_no_good_news(tmp_path):
+    write_tree(tmp_path, {"tests/1.in": "1 2\n", "tests/1.ans": "3\n", "three.py": "print(3)"})
+    write_tree(tmp_path, {"sum.py": "print(sum(map(int, input().split())))"})
+    args = ("tests", "three.py", "--reference", "sum.py", "--no-mutants", "--dry-run")
+    done = testgen("harden", *args, *QUICK, cwd=tmp_path)
+    assert "1 program met no more than 1 small input" in done.stderr
+
+
 def test_the_findings_are_printed_though_they_cannot_be_written(tmp_path):
     package = write_package(tmp_path, files={"submissions/wrong_answer/first.py": FIRST_SEEN})
     write_tree(package, {"generators/plan.yaml": PLAN.replace('"1\\n5"', '"1\\n500"')})
@@ -146,6 +167,12 @@ def test_a_right_program_that_is_filed_as_wrong_is_named(tmp_path):
         ({"generators/lists.py": "print(0)"}, (), "is invalid"),
         ({"a.py": "print("}, ("a.py",), "a.py does not compile:\n"),
         ({"a.py": SOLUTION}, ("a.py", "--group", "1"), "the groups whose tests count are secret\n"),
+        ({}, ("--no-mutants",), "no mutant and no wrong example to catch"),
+        (
+            {"submissions/wrong_answer/a.cob": "x"},
+            ("--no-mutants",),
+            "cannot run it: submissions/wrong_answer/a.cob",
+        ),
         ({}, ("nobody.py",), "nobody.py"),
         ({}, ("statement",), "no submission found"),
         ({}, ("--save", "problem.yaml"), "must be a folder"),

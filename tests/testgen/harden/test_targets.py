@@ -129,3 +129,46 @@ def test_no_test_is_added_for_a_program_that_fails_only_in_some_runs(tmp_path, s
     runs = ExampleRuns(inputs.programs)
     choice = choose_tests(runs, Placer(runs), {target: Exposure(failure, NewTest(case))}, 1, no_progress)
     assert (choice.tests, choice.unsteady) == ([], {target})
+
+
+def test_an_input_is_used_unshrunk_if_a_right_solution_fails_the_shrunk_one(harden):
+    frail = SOLUTION.replace("print(", "print(max(items) < 2 or ")
+    found = harden(
+        {"submissions/accepted/zz.py": frail, **data_files("data/secret/b/1", [9, 9, 4])}, FIRST_SEEN
+    )
+    assert [each.solution for each in found.choice.objections] == ["accepted/zz.py"]
+    (test,) = found.choice.tests
+    assert max(map(int, test.placed.case.input.read().split())) >= 10 and not found.uncaught
+
+
+HALF_FOR_A_SIGN = """\
+import sys
+output = sys.stdin.read()
+if int(output) != int(open(sys.argv[2]).read()):
+    sys.exit(43)
+open(f"{{sys.argv[3]}}/{}.txt", "w").write("{}" if "+" in output else "{}")
+sys.exit(42)
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "output_validator/check.py": HALF_FOR_A_SIGN.format("score_multiplier", 0.5, 1),
+            "submissions/submissions.yaml": "partially_accepted: {score: [1, 60]}\n",
+        },
+        {
+            "problem.yaml": "name: Mode\ntype: scoring\nvalidation: custom score\n",
+            "output_validators/check.py": HALF_FOR_A_SIGN.format("score", 25, 50),
+            "data/testdata.yaml": "range: 0 100\ngrader_flags: ignore_sample\n",
+        },
+    ],
+)
+def test_an_example_that_loses_points_without_failing_is_caught_already(tmp_path, sandbox, files):
+    signed = {"submissions/partially_accepted/signed.py": "print(end='+')\n" + SOLUTION}
+    with Inputs(
+        open_problem(write_package(tmp_path, files=files | signed), sandbox), sandbox, "0", Tools()
+    ) as inputs:
+        found = hardening.find_new_tests(inputs, {}, mutate=False, rounds=1, seconds=1)
+    assert found.triage.caught_examples == 1 and not found.falls_short

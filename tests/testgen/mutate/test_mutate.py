@@ -75,7 +75,10 @@ def test_varied_tests_reach_what_the_generator_never_makes(tmp_path, sandbox):
 @pytest.mark.parametrize("version", [{}, LEGACY], ids=["2025-09", "legacy"])
 def test_wrong_submission_that_passes_everything_fails_the_data(tmp_path, version):
     files = {"submissions/wrong_answer/right.py": SOLUTION, "submissions/time_limit_exceeded/x.py": SOLUTION}
+    files |= {"submissions/wrong_answer/typo.py": "print(", "submissions/wrong_answer/old.cob": "STOP RUN."}
     done = testgen("mutate", write_package(tmp_path, STRONG, files | version), "--rounds", "4")
+    assert "typo.py was left out: it does not compile" in done.stderr and "old.cob" in done.stderr
+    assert "to lose points: time_limit_exceeded/x.py" in done.stderr
     assert done.returncode == 1 and "and 1 wrong submission\n" in done.stdout
     assert "wrong_answer/right.py is meant to be wrong, but passes every test" in done.stdout
 

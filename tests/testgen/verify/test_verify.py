@@ -175,7 +175,7 @@ def test_a_generator_that_ignores_its_seed_is_found(tmp_path, sandbox):
 def test_what_cannot_be_verified_is_refused(tmp_path, sandbox):
     with pytest.raises(PackageError, match="testgen build"):
         verify_package(write_package(tmp_path / "unbuilt"), sandbox)
-    with pytest.raises(InputError, match="ICPC format"):
+    with pytest.raises(InputError, match=r"ICPC format.*`testgen import`"):
         verify_package(write_tree(tmp_path / "plain", {"1.in": "1\n", "1.ans": "1\n"}), sandbox)
 
 
