@@ -24,7 +24,7 @@ def allowance(command: Command) -> tuple[int, int]:
     size = (command.folder_mib or command.limits.output_mib) << 20
     entries = MAX_NEW_ENTRIES + len(command.aliases) + len(command.fifos)
     for name, content in command.files.items():
-        size += content.size + _PAGE_BYTES
+        size += (content.size // _PAGE_BYTES + 1) * _PAGE_BYTES
         entries += name.count("/") + 1
     return size, entries
 

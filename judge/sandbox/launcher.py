@@ -7,6 +7,7 @@ import stat
 import struct
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -44,7 +45,8 @@ class Launcher:
         self._folder_path = "/box" if mounts else str(self._work / os.urandom(8).hex())
         self._is_on_disk = not mounts
         self._folder: int | None = None
-        self._clean_allowance: tuple[int, int] | None = None
+        self._room: tuple[int, int] | None = None
+        self._room_repeats = self._folder_is_clean = self._folder_is_coming = False
         self._spool: BinaryIO | None = None
         argv = [
             str(prebuilt.launcher_path()),
@@ -70,15 +72,18 @@ class Launcher:
 
     def start(self, command: Command) -> None:
         room = allowance(command)
-        if room != self._clean_allowance or command.files or command.fifos:
-            self._refresh_folder(room, command)
+        self._room, self._room_repeats = room, room == self._room
+        if self._folder_is_coming:
+            self._take_folder()
+        if not (self._folder_is_clean and self._room_repeats) or command.fifos:
+            self._ask_for_folder(command.fifos.values())
+            self._take_folder()
         assert self._folder is not None
         if self._is_on_disk and command.collect:
             check_disk(self._work)
         if command.files or command.aliases or command.fifos:
             fifo_paths = (f"/proc/self/fd/{_FIRST_FIFO + n}" for n in range(len(command.fifos)))
             place_files(self._folder, command, fifo_paths)
-        self._clean_allowance = room
 
         request = _run_request(command, room, self._folder_path)
         stdout = self._spool_descriptor() if command.stdout is None else _shared(command.stdout)
@@ -104,8 +109,7 @@ class Launcher:
         limit = _LIMITS[limit_code] or (Limit.MEMORY if killed_by == signal.SIGSYS else None)
 
         assert self._folder is not None
-        if not folder_is_clean:
-            self._clean_allowance = None
+        self._folder_is_clean = folder_is_clean
         wanted = command.collect and not folder_is_clean and limit is None
         run = RunResult(
             exit_code=None if killed_by else os.WEXITSTATUS(status),
@@ -128,7 +132,10 @@ class Launcher:
         )
         if self._is_on_disk and may_have_written:
             check_disk(self._work, was_full=disk_was_full)
-        return with_files(run, self._folder) if wanted else run
+        run = with_files(run, self._folder) if wanted else run
+        if not folder_is_clean and self._room_repeats:  # As with a checker on small tests.
+            self._ask_for_folder()
+        return run
 
     def kill_program(self) -> None:
         with suppress(OSError):
@@ -145,17 +152,23 @@ class Launcher:
             self._spool.close()
         self._process.wait()
 
-    def _refresh_folder(self, room: tuple[int, int], command: Command) -> None:
+    def _ask_for_folder(self, fifo_paths: Iterable[Path] = ()) -> None:
+        """The launcher makes it, and confines a process to it, while we do other things."""
+        assert self._room is not None
         fifos: list[int] = []
         try:
-            fifos += (os.open(path, os.O_PATH) for path in command.fifos.values())
-            self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *room, 0, 0, 0), fifos)
+            fifos += (os.open(path, os.O_PATH) for path in fifo_paths)
+            self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *self._room, 0, 0, 0), fifos)
         finally:
             for descriptor in fifos:
                 os.close(descriptor)
         self._close_folder()
+        self._folder_is_coming = True
+
+    def _take_folder(self) -> None:
         _, [(_, _, packed)] = self._receive()
         (self._folder,) = _DESCRIPTOR.unpack(packed)
+        self._folder_is_clean, self._folder_is_coming = True, False
 
     def _close_folder(self) -> None:
         if self._folder is not None:

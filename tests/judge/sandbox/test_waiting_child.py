@@ -10,7 +10,7 @@ import pytest
 from judge.base.blob import Blob
 from judge.base.errors import SandboxError
 from judge.model import Limits
-from judge.sandbox import Command
+from judge.sandbox import Command, Limit, Profile
 from judge.sandbox.tiers import ISOLATING_TIERS, open_tier
 
 WIDE = Limits(cpu_seconds=60)
@@ -54,6 +54,19 @@ def test_a_request_is_served_whenever_it_comes(own):
         assert words == ["in", str(number), *(files or "*")]
         assert int(blocks) * 512 >> 20 == limits.output_mib
     assert at_rest(sandbox, processes)[-1] == held
+
+
+def test_a_folder_that_was_made_ahead_has_only_its_own_files_and_limit(own):
+    sandbox, _ = own
+    script = "cat given; echo '' *; head -c 1500000 /dev/urandom > left"
+    for number, mib in enumerate([2, 2, 2, 2, 1, 1, 1, 2]):
+        files = {"given": Blob(b"%d" % number)}
+        run = sandbox.run(
+            Command(("/bin/sh", "-c", script), WIDE, Profile.TOOL, files=files, collect=True, folder_mib=mib)
+        )
+        assert run.stdout.read() == b"%d given\n" % number
+        sizes = {name: content.size for name, content in run.files.items()}
+        assert (run.limit, sizes) == ((None, {"left": 1500000}) if mib == 2 else (Limit.FILES, {}))
 
 
 def test_waiting_is_not_part_of_the_wall_time(own):
