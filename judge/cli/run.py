@@ -13,6 +13,7 @@ from judge.base.console import print_notices, show_progress
 from judge.base.errors import ExitStatus, InputError
 from judge.base.streams import stdout_is_lost
 from judge.cli import options
+from judge.formats import naming_stray_tests
 from judge.formats.catalog import short_form
 from judge.formats.outputs import load_submission
 from judge.grading import grade
@@ -99,10 +100,7 @@ def _read(args: argparse.Namespace, sandbox: Sandbox) -> RunRequest:
     overrides = options.overrides_from(args)
     problem = open_problem(args.problem, sandbox, overrides, unanswered=args.unanswered)
     program = load_submission(problem, args.solution, args.language, encoding=args.encoding)
-    if problem.format == "kit":
-        from judge.formats.plain.strays import with_stray_notice
-
-        problem = with_stray_notice(problem, unanswered=args.unanswered)
+    problem = naming_stray_tests(problem, unanswered=args.unanswered)
     if args.unanswered:
         check_unanswered(problem)
     if args.show_stderr:

@@ -57,6 +57,24 @@ def has_settings(folder: Path, encoding: str | None = None) -> bool:
     return holds(folder, plain.MANIFEST) or _format_of(folder, encoding) is not plain.FORMAT
 
 
+def include_folders(problem: Problem, encoding: str | None = None) -> list[Path]:
+    """Where the problem's own headers came from."""
+    if not (problem.root and problem.format in ("plain", "kit") and holds(problem.root, plain.MANIFEST)):
+        return []
+    from judge.formats.plain.manifest import read_include_dirs
+
+    return read_include_dirs(problem.root, encoding)
+
+
+def naming_stray_tests(problem: Problem, *, unanswered: bool) -> Problem:
+    """With a notice of a test that a contestant has put where the format does not look."""
+    if problem.format != "kit":
+        return problem
+    from judge.formats.plain.strays import with_stray_notice
+
+    return with_stray_notice(problem, unanswered=unanswered)
+
+
 def _refuse_foreign_file(path: Path) -> None:
     from judge.formats.foreign import config_at
 

@@ -7,12 +7,8 @@ from typing import TypeVar
 
 from judge.base.errors import InputError, JudgeboxError, SandboxError
 from judge.base.watching import Poller, stamps_of
+from judge.formats import include_folders
 from judge.formats.catalog import locate_problem
-from judge.formats.format import holds
-from judge.formats.plain import MANIFEST
-from judge.formats.plain.manifest import include_dirs_of
-from judge.formats.plain.schemas import SETTINGS
-from judge.formats.tree import Tree
 from judge.grading.overrides import checker_path
 from judge.grading.run_request import RunRequest
 from judge.languages.definitions import config_path
@@ -113,8 +109,5 @@ class Follower:
 
 def _include_dirs(request: RunRequest) -> list[Path]:
     """The problem's own too: they may be hidden folders, which a walk of the problem passes over."""
-    folders, problem = list(map(Path, request.overrides.include_dirs)), request.problem
-    if problem.root and problem.format in ("plain", "kit") and holds(problem.root, MANIFEST):
-        tree = Tree(problem.root, request.overrides.encoding)
-        folders += include_dirs_of(tree, tree.yaml(MANIFEST, SETTINGS))
-    return folders
+    overrides = request.overrides
+    return [*map(Path, overrides.include_dirs), *include_folders(request.problem, overrides.encoding)]

@@ -134,6 +134,11 @@ def include_dirs_of(tree: Tree, config: dict[str, Any]) -> list[Path]:
     return folders
 
 
+def read_include_dirs(root: Path, encoding: str | None) -> list[Path]:
+    tree = Tree(root, encoding)
+    return include_dirs_of(tree, tree.yaml(MANIFEST, SETTINGS))
+
+
 def _with_build_settings(tree: Tree, config: dict[str, Any], problem: Problem) -> Problem:
     if not config.keys() & {"flags", "include_dirs"}:
         return problem
