@@ -91,13 +91,24 @@ def _test_settings(program: Program, sandbox: Sandbox, debug: bool) -> None:
     language = find_toolchain(program.language).language
     if not language.self_test:
         return
-    env = program.python_env
-    trial = replace(self_test_program(language), flags=program.flags, headers=program.headers, python_env=env)
+    env, flags = program.python_env, _without_own_includes(program)
+    trial = replace(self_test_program(language), flags=flags, headers=program.headers, python_env=env)
     try:
         _build(trial, sandbox, COMPILE_LIMITS, language.debug_flags if debug else ())
     except CompileError as error:
-        cause = "in this environment" if env else f"with the flags {' '.join(program.flags)}"
+        cause = "in this environment" if env else f"with the flags {' '.join(flags)}"
         raise JudgeError(f"{language.name} builds nothing {cause}: {error.log.strip()}") from None
+
+
+def _without_own_includes(program: Program) -> tuple[str, ...]:
+    """Its flags, less those that force in one of its files, which no other program has."""
+    kept: list[str] = []
+    for flag in program.flags:
+        if kept[-1:] == ["-include"] and flag in program.files:
+            kept.pop()
+        else:
+            kept.append(flag)
+    return tuple(kept)
 
 
 def _build(
