@@ -66,7 +66,7 @@ def _is_shadowed(header: cache.Entry, layout: Layout) -> bool:
 
 @dataclass(frozen=True)
 class Shortcut:
-    """A smaller header, which gives the same program if it gives one. Its messages may differ."""
+    """A smaller header, which gives an equivalent program if it gives one. Its messages may differ."""
 
     header: cache.Entry | None
     """None while it is not made yet."""
