@@ -137,6 +137,7 @@ def _new_tests(hardening: Hardening) -> Iterator[str]:
 
 def _summary(hardening: Hardening) -> Iterator[str]:
     findings, failing = hardening.findings, hardening.triage.failing
+    failed_already = {TargetRole.EXAMPLE: hardening.triage.caught_examples, TargetRole.GIVEN: len(failing)}
     for role in TargetRole:
         exposed = sum(target.role is role for target in findings.exposed)
         passing = sum(target.role is role for target in hardening.triage.passing)
@@ -144,13 +145,10 @@ def _summary(hardening: Hardening) -> Iterator[str]:
             unproven = len(findings.unproven_mutants)
             rest = f", {unproven} possibly equivalent, which `testgen mutate` shows" if unproven else ""
             yield f"{count_of(findings.mutants, role)}: {exposed} wrong but passing{rest}"
-        elif role is TargetRole.EXAMPLE and (caught := hardening.triage.caught_examples):
-            total = count_of(passing + caught, role)
-            yield f"{total}: {caught} failing already, {passing} passing, {exposed} of them exposed"
-        elif role is TargetRole.GIVEN and failing:
-            lost = f"{next(iter(failing.values()))} already" if len(failing) == 1 else "failing already"
-            total = count_of(passing + len(failing), role)
-            yield f"{total}: {len(failing)} {one_line(lost)}, {passing} passing, {exposed} of them exposed"
+        elif failed := failed_already.get(role):
+            where = next(iter(failing.values())) if role is TargetRole.GIVEN and failed == 1 else "failing"
+            total = count_of(passing + failed, role)
+            yield f"{total}: {failed} {one_line(where)} already, {passing} passing, {exposed} of them exposed"
         elif passing:
             yield f"{count_of(passing, role)} passing: {exposed} exposed"
     uncaught, tests = hardening.uncaught, hardening.choice.tests
