@@ -1,0 +1,1 @@
+"""The contest site and the Judge0 API. They need the extra `serve`."""
