@@ -50,30 +50,32 @@ from judge.sandbox.warm import with_fork_servers
 
 if TYPE_CHECKING:
     from judge.contest.contest_file import list_problems
-    from judge.contest.definition import Contest, contest_file_in, open_contest
+    from judge.contest.definition import contest_file_in, open_contest
     from judge.contest.sent_programs import programs_sent
     from judge.formats.exporting import WRITERS, export_problem
     from judge.formats.icpc.native import NativeBundle, as_native
     from judge.formats.plain.kit import write_kit
     from judge.formats.writing.bundle import Bundle, check_destination, safe_name
-    from judge.formats.writing.phrases import phrases_in
     from judge.formats.writing.refusal import NotExportableError
-    from judge.formats.writing.statements import dialogues_of, public_files
+    from judge.statement.booklet import PageStyle, make_booklet
+    from judge.statement.pdf import as_pdf
+    from judge.statement.web_page import as_web_page
 else:
     # Only a few commands need the writers, which are slow to import.
     __getattr__ = lazy_names(
         __name__,
         {
             "judge.contest.contest_file": "list_problems",
-            "judge.contest.definition": "Contest contest_file_in open_contest",
+            "judge.contest.definition": "contest_file_in open_contest",
             "judge.contest.sent_programs": "programs_sent",
             "judge.formats.exporting": "WRITERS export_problem",
             "judge.formats.icpc.native": "NativeBundle as_native",
             "judge.formats.plain.kit": "write_kit",
             "judge.formats.writing.bundle": "Bundle check_destination safe_name",
-            "judge.formats.writing.phrases": "phrases_in",
             "judge.formats.writing.refusal": "NotExportableError",
-            "judge.formats.writing.statements": "dialogues_of public_files",
+            "judge.statement.booklet": "PageStyle make_booklet",
+            "judge.statement.pdf": "as_pdf",
+            "judge.statement.web_page": "as_web_page",
         },
     )
 
@@ -86,7 +88,6 @@ __all__ = [
     "Aggregation",
     "Bundle",
     "Case",
-    "Contest",
     "Example",
     "Executable",
     "Group",
@@ -98,6 +99,7 @@ __all__ = [
     "NotExportableError",
     "OutputOnly",
     "Overview",
+    "PageStyle",
     "Profile",
     "Recipe",
     "RunResult",
@@ -108,6 +110,8 @@ __all__ = [
     "ValidatorRunner",
     "apply_overrides",
     "as_native",
+    "as_pdf",
+    "as_web_page",
     "build",
     "calls",
     "check_destination",
@@ -117,7 +121,6 @@ __all__ = [
     "contest_file_in",
     "counts_as",
     "detect_language",
-    "dialogues_of",
     "empty_answer_notices",
     "explain",
     "explain_compile_log",
@@ -133,14 +136,13 @@ __all__ = [
     "load_trusted_program",
     "load_with_time_limit",
     "locate_problem",
+    "make_booklet",
     "map_cases",
     "open_contest",
     "paint",
-    "phrases_in",
     "prepare_program",
     "prerequisites",
     "programs_sent",
-    "public_files",
     "read_problem",
     "run_solution",
     "safe_name",

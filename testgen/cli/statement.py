@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_arguments(args)
-    from testgen.statement.booklet import PageStyle, make_booklet
+    from judge.authoring import PageStyle, make_booklet
 
     contest = with_judging_options(open_contest(args.problems, args.encoding), args)
     has_cover = len(args.problems) > 1 or contest_file_in(args.problems) is not None
@@ -56,11 +56,11 @@ def run(args: argparse.Namespace) -> int:
     print_notices(booklet.notices)
     style = PageStyle(args.paper, args.fonts, args.font_folders)
     if args.out.suffix.lower() == ".pdf":
-        from testgen.statement.pdf import as_pdf
+        from judge.authoring import as_pdf
 
         content = as_pdf(booklet, style)
     else:
-        from testgen.statement.web_page import as_web_page
+        from judge.authoring import as_web_page
 
         content = as_web_page(booklet, style)
     args.out.parent.mkdir(parents=True, exist_ok=True)

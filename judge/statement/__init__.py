@@ -1,0 +1,1 @@
+"""Statements as PDF or HTML, for `testgen statement` and the contest site."""

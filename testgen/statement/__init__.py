@@ -1,1 +1,0 @@
-"""`testgen statement`: a statement or a booklet, ready to print."""
