@@ -13,6 +13,7 @@ COMMANDS = {
     "grade": "grade a folder of submissions into a gradebook",
     "adjust": "set one score of a gradebook by hand, with a reason",
     "evidence": "write one submission's source, tests and output, for an appeal",
+    "serve": "run a contest or practice site, where contestants read, submit and follow the scoreboard",
     "worker": "grade submissions for `judge grade --broker`",
     "doctor": "check this machine's sandbox, languages and speed",
     "completion": "print the script that completes `judge` and `testgen` in bash, zsh or fish",

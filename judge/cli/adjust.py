@@ -1,9 +1,8 @@
 """judge adjust DIR [STUDENT PROBLEM (--score N --reason TEXT | --undo)]"""
 
 import argparse
-import re
-import unicodedata
-from fractions import Fraction
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from judge.base.console import print_notices, tell
@@ -15,16 +14,24 @@ from judge.contest.saving import load_snapshot
 from judge.jobs.store import open_store, read_store
 from judge.report import adjustment_log
 
-_MOST_REASON_CHARACTERS = 1000
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="`judge grade`'s --out; alone, it lists the adjustments")
     add("student", nargs="?", metavar="STUDENT", help="as in the gradebook, or an id or name on the roster")
     add("problem", nargs="?", metavar="PROBLEM", help="a problem's id or title")
-    add("--score", type=_score, metavar="N", help="the final score, in the gradebook's points")
-    add("--reason", type=_reason, metavar="TEXT", help="why; the student's page shows it")
+    add(
+        "--score",
+        type=partial(_checked, adjustments.read_score),
+        metavar="N",
+        help="the final score, in the gradebook's points",
+    )
+    add(
+        "--reason",
+        type=partial(_checked, adjustments.read_reason),
+        metavar="TEXT",
+        help="why; the student's page shows it",
+    )
     add("--undo", action="store_true", help="give back the score of the tests")
 
 
@@ -89,20 +96,8 @@ def _undo(book: Gradebook, args: argparse.Namespace) -> str:
     return f"{subject}: undid the adjustment; {outcome}"
 
 
-def _score(text: str) -> Fraction:
-    """Three decimals are refused: `1,000` could be a thousand, and the reports show only two."""
-    plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
-    if not re.fullmatch(r"[0-9]{1,15}(\.[0-9]{1,2})?|\.[0-9]{1,2}", plain):
-        raise argparse.ArgumentTypeError(
-            f"{text[:40]!r} is not a score of 0 or more with at most two decimals, such as 60 or 7.5"
-        )
-    return Fraction(plain)
-
-
-def _reason(text: str) -> str:
-    reason = one_line(" ".join(text.split()))
-    if all(unicodedata.category(character)[0] in "CZ" for character in text):
-        raise argparse.ArgumentTypeError("it is blank; say why the score is adjusted")
-    if len(reason) > _MOST_REASON_CHARACTERS:
-        raise argparse.ArgumentTypeError(f"it may have at most {_MOST_REASON_CHARACTERS} characters")
-    return reason
+def _checked(read: Callable[[str], object], text: str) -> object:
+    try:
+        return read(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,6 +1,8 @@
 """Scores that the grader set: recording them, and laying them over a gradebook."""
 
+import re
 import shlex
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -17,6 +19,8 @@ from judge.contest.names import fold
 from judge.jobs import codec
 from judge.jobs.adjustments import Adjustment, AdjustmentEntry
 from judge.model import Problem
+
+_MOST_REASON_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,25 @@ class PlacedAdjustment(NamedTuple):
     row: Row | None
     problem: Problem | None
     is_guess: bool
+
+
+def read_score(text: str) -> Fraction:
+    """Three decimals are refused: `1,000` could be a thousand, and the reports show only two."""
+    plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
+    if not re.fullmatch(r"[0-9]{1,15}(\.[0-9]{1,2})?|\.[0-9]{1,2}", plain):
+        raise InputError(
+            f"{text[:40]!r} is not a score of 0 or more with at most two decimals, such as 60 or 7.5"
+        )
+    return Fraction(plain)
+
+
+def read_reason(text: str) -> str:
+    reason = one_line(" ".join(text.split()))
+    if all(unicodedata.category(character)[0] in "CZ" for character in text):
+        raise InputError("it is blank; say why the score is adjusted")
+    if len(reason) > _MOST_REASON_CHARACTERS:
+        raise InputError(f"it may have at most {_MOST_REASON_CHARACTERS} characters")
+    return reason
 
 
 def standing_adjustments(book: Gradebook) -> list[PlacedAdjustment]:

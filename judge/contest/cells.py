@@ -1,5 +1,6 @@
 """One student's mark for one problem: the attempt that counts, in the contest's points, less any penalty."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -11,6 +12,7 @@ from judge.contest.policy import Counted, Policy
 from judge.contest.snapshot import Answer, StoredAttempt
 from judge.jobs.store import Adjustment, Store
 from judge.model import Problem, Program, Report, Verdict
+from judge.model.scoring import subtask_scores
 
 MISSING = "missing"
 UNDECIDED = "undecided"
@@ -56,6 +58,10 @@ class Cell:
     """The language, and what it was graded with."""
     forgiven: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    subtasks: tuple[tuple[str, Fraction], ...] = ()
+    """If the contest counts by subtask, each with its part of `raw_score`."""
+    subtask_sources: tuple[tuple[str, int], ...] = ()
+    """If no attempt alone gives the mark, each subtask that scored, with the number of its best attempt."""
 
     @property
     def file(self) -> str:
@@ -68,41 +74,79 @@ def make_cell(problem: Problem, answer: Answer, policy: Policy, store: Store) ->
     if not answer.attempts:
         note = f"{MISSING} ({answer.absence})" if answer.absence else MISSING
         return Cell(MISSING, Fraction(0), note, raw_score=Fraction(0), ungraded=answer.ungraded)
-    cells = tuple(_judged(problem, attempt, policy, store) for attempt in answer.attempts)
-    if len(cells) == 1:
-        return cells[0]
-    # One without a score may be the best. Of equals, the later counts.
-    best = max(reversed(cells), key=lambda cell: (cell.score is None, cell.score))
-    counted = best if policy.attempts is Counted.BEST else cells[-1]
-    choice = f"{policy.attempts} of {count_of(len(cells), 'attempt')}"
-    return replace(counted, attempts=cells, note=_joined(counted.note, choice))
+    judged = ((attempt_cell(problem, each, policy, store), each.late) for each in answer.attempts)
+    return counted_cell(
+        [late_cell(cell, policy) if is_late else cell for cell, is_late in judged], problem, policy
+    )
 
 
-def _judged(problem: Problem, attempt: StoredAttempt, policy: Policy, store: Store) -> Cell:
+def attempt_cell(problem: Problem, attempt: StoredAttempt, policy: Policy, store: Store) -> Cell:
+    """As if it were the only one, and on time."""
     if attempt.result is None:
         return Cell(Verdict.JE, None, "JE, no result came back", attempt)
-    report = store.report(attempt.result)
-    raw = None if report.verdict is Verdict.JE else report.score * policy.scale(problem)
-    penalty = raw * policy.late_penalty if raw and attempt.late else Fraction(0)
+    report, scale = store.report(attempt.result), policy.scale(problem)
+    raw = None if report.verdict is Verdict.JE else report.score * scale
     forgiven = (*attempt.forgiven, *report.forgiven)
-    note = _joined(
-        _failure(report),
-        f"{format_score(raw)} less {format_score(100 * policy.late_penalty)}% for lateness" * bool(penalty),
-        f"forgiven: {'; '.join(forgiven)}" * bool(forgiven),
-    )
+    by_subtask = subtask_scores(problem, report) if policy.attempts is Counted.SUBTASKS else {}
     return Cell(
         report.verdict,
-        None if raw is None else raw - penalty,
-        note,
+        raw,
+        _joined(_failure(report), f"forgiven: {'; '.join(forgiven)}" * bool(forgiven)),
         attempt,
         raw,
-        penalty,
         marks=_marks(problem, report),
         source=_source_digest(store.program(attempt.program)),
         toolchain=(report.language, report.toolchain) if report.toolchain else None,
         forgiven=forgiven,
         notices=report.notices,
+        subtasks=tuple((name, score * scale) for name, score in by_subtask.items()),
     )
+
+
+def late_cell(cell: Cell, policy: Policy) -> Cell:
+    if not (cell.score and policy.late_penalty):
+        return cell
+    penalty = cell.score * policy.late_penalty
+    note = f"{format_score(cell.score)} less {format_score(100 * policy.late_penalty)}% for lateness"
+    return replace(cell, score=cell.score - penalty, penalty=penalty, note=_joined(note, cell.note))
+
+
+def counted_cell(cells: Sequence[Cell], problem: Problem, policy: Policy) -> Cell:
+    """What one or more attempts give, the earliest first."""
+    if len(cells) == 1:
+        return cells[0]
+    # One without a score may be the best. Of equals, the later counts.
+    best = max(reversed(cells), key=lambda cell: (cell.score is None, cell.score))
+    counted = best if policy.attempts in (Counted.BEST, Counted.SUBTASKS) else cells[-1]
+    choice = f"{policy.attempts} of {count_of(len(cells), 'attempt')}"
+    if policy.attempts is Counted.SUBTASKS:
+        choice = f"best {choice}"
+        counted = _by_subtask(cells, best, policy.max_score(problem))
+    return replace(counted, attempts=tuple(cells), note=_joined(counted.note, choice))
+
+
+def _by_subtask(cells: Sequence[Cell], best: Cell, most: Fraction | None) -> Cell:
+    """`best`, unless the attempts together give more."""
+    if best.score is None:
+        return best
+    score = raw = Fraction(0)
+    sources = []
+    for index, (name, _) in enumerate(best.subtasks):
+        kept, number = max((_kept(cell, cell.subtasks[index][1]), n) for n, cell in enumerate(cells, 1))
+        score, raw = score + kept, raw + cells[number - 1].subtasks[index][1]
+        sources += [(name, number)] if kept else []
+    if most is not None:  # Each part may have been rounded up.
+        score, raw = min(score, most), min(raw, most)
+    if score <= best.score:
+        return best
+    return replace(
+        best, score=score, raw_score=raw, penalty=raw - score, note="", subtask_sources=tuple(sources)
+    )
+
+
+def _kept(cell: Cell, points: Fraction) -> Fraction:
+    """After the cell's penalty."""
+    return points * cell.score / cell.raw_score if cell.score is not None and cell.raw_score else points
 
 
 def _joined(*remarks: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +21,7 @@ from judge.contest.files import clean_name
 from judge.contest.headings import Headings
 from judge.contest.names import ProblemNames
 from judge.contest.policy import Counted, Policy, read_penalty
+from judge.contest.site_rules import Feedback, Scoring, SiteRules
 from judge.formats.catalog import bundled_ids, load_problem, locate_problem
 from judge.formats.foreign import config_at
 from judge.grading.overrides import Overrides, apply_overrides
@@ -112,6 +113,23 @@ class _Reader:
             start=datetime.fromisoformat(top["start"]) if "start" in top else None,
             end=datetime.fromisoformat(top["end"]) if "end" in top else None,
             titles={entry.problem.id: entry.problem.title for entry in entries if entry.has_title},
+            site=self._site_rules(),
+        )
+
+    def _site_rules(self) -> SiteRules:
+        top, scoring = self.top, Scoring(self.top.get("scoring", Scoring.POINTS))
+        is_icpc = scoring is Scoring.ICPC
+        if is_icpc and "start" not in top:
+            raise InputError(f"{self.path}: scoring: ICPC rules count minutes, so give a `start`")
+        with self._key("freeze"):
+            freeze = _freeze(top) if "freeze" in top else None
+        return SiteRules(
+            scoring,
+            int(top.get("penalty_minutes", SiteRules.penalty_minutes)),
+            freeze,
+            Feedback(top.get("feedback", Feedback.VERDICT if is_icpc else Feedback.TESTS)),
+            top.get("signup", False),
+            top.get("scoreboard", True),
         )
 
     def listed(self) -> list[ListedProblem]:
@@ -230,6 +248,18 @@ def _moment(text: str) -> datetime:
         return datetime.fromisoformat(text).astimezone()
     except (ValueError, OverflowError):
         raise InputError(f"{text!r} is no time; write it as 2027-03-01T08:00:00+07:00") from None
+
+
+def _freeze(top: Mapping[str, Any]) -> datetime:
+    if isinstance(top["freeze"], str):
+        freeze = _moment(top["freeze"])
+    elif "end" in top:
+        freeze = _moment(top["end"]) - timedelta(minutes=top["freeze"])
+    else:
+        raise InputError("minutes count back from the end, so give an `end`")
+    if "end" in top and freeze > _moment(top["end"]):
+        raise InputError("it must not be after the end")
+    return freeze
 
 
 def _doubts(problem: Problem, options: Mapping[str, Any], own: Mapping[str, Any]) -> Iterator[str]:

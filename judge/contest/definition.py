@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.base.errors import InputError
 from judge.contest.policy import Policy
+from judge.contest.site_rules import SiteRules
 from judge.formats.catalog import load_problem, locate_problem
 from judge.grading.overrides import NO_OVERRIDES, Overrides
 from judge.model import Problem, Rules
@@ -40,6 +41,7 @@ class Contest:
     """Both as they were written, with or without a zone."""
     titles: Mapping[str, str] = field(default_factory=dict)
     """By problem id, those that the contest gives. They go before a package's translated ones."""
+    site: SiteRules = field(default_factory=SiteRules)
 
     @property
     def ids(self) -> list[str]:

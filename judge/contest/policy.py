@@ -15,6 +15,15 @@ class Counted(StrEnum):
 
     BEST = "best"
     LAST = "last"
+    SUBTASKS = "subtasks"
+
+    @property
+    def rule(self) -> str:
+        return (
+            "Each subtask's best attempt counts."
+            if self is Counted.SUBTASKS
+            else f"The {self} attempt counts."
+        )
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ def holds_outputs(path: Path) -> bool:
     return not is_program and any(name.lower().endswith((*EXTENSIONS, ".zip")) for name in names)
 
 
-def check_zip(path: Path) -> None:
+def check_zip(path: Path, most_mib: int = MAX_OUTPUTS_MIB) -> None:
     """Before it is unpacked. `open_zip` allows far more, and tells what is wrong with a damaged one."""
     import zipfile
 
@@ -101,7 +101,7 @@ def check_zip(path: Path) -> None:
             sizes = [entry.file_size for entry in archive.infolist()]
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return
-    _check_size(str(path), sum(sizes), len(sizes))
+    _check_size(str(path), sum(sizes), len(sizes), most_mib)
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -117,6 +117,6 @@ def _raise(error: OSError) -> None:
     raise InputError(f"{error.filename}: {error.strerror}") from error
 
 
-def _check_size(name: str, size: int, count: int) -> None:
-    if size > MAX_OUTPUTS_MIB << 20 or count > MAX_OUTPUTS:
-        raise InputError(f"{name}: outputs may have at most {MAX_OUTPUTS} files and {MAX_OUTPUTS_MIB} MiB")
+def _check_size(name: str, size: int, count: int, most_mib: int = MAX_OUTPUTS_MIB) -> None:
+    if size > most_mib << 20 or count > MAX_OUTPUTS:
+        raise InputError(f"{name}: outputs may have at most {MAX_OUTPUTS} files and {most_mib} MiB")

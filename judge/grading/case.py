@@ -19,6 +19,8 @@ from judge.model.scoring import score_case
 from judge.sandbox import Limit, RunResult, Sandbox
 from judge.sandbox.retrying import TRIES, despite_accidents
 
+QUOTED_BYTES = 8 << 10
+
 
 class Examined(NamedTuple):
     """All that is known of a test before it is scored."""
@@ -76,7 +78,12 @@ def score_examined(case: Case, examined: Examined) -> CaseResult:
         provisional,
         judgement.cause,
         forgiven,
+        *((_start_of(run.stdout), _start_of(Blob(run.stderr))) if case.quotes_streams else ()),
     )
+
+
+def _start_of(stream: Blob) -> str:
+    return printable(stream.read(QUOTED_BYTES)) + "\n..." * (stream.size > QUOTED_BYTES)
 
 
 def judge_error(error: Exception) -> Examined:

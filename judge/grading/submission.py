@@ -1,6 +1,7 @@
 """Grading one submission. The command line, the batch grader, the workers and testgen all come here."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from functools import partial
 from types import MappingProxyType
@@ -27,11 +28,13 @@ def grade(
     known: Mapping[str, CaseResult] = MappingProxyType({}),
     on_case: Callable[[CaseResult], None] | None = None,
     on_run: Callable[[Case, RunResult], None] | None = None,
+    slot: AbstractContextManager[object] | None = None,
 ) -> Report:
     """Build the program and judge it on every case, or on those named in `only`.
 
     Results in `known` are used instead of running their cases. `on_case` gets each new result as it comes,
     in the calling thread. `on_run` gets each case's run, with its output, in the thread that made it.
+    `slot` is held for the build and for each case: with one semaphore, several calls share the cores.
     CE and JE are verdicts of the report. A missing compiler is an error, as are outputs for a problem that
     takes programs, the reverse, and outputs whose names do not tell their tests.
     """
@@ -48,7 +51,9 @@ def grade(
     )
     results: tuple[CaseResult, ...] = ()
     try:
-        examine = examiner.prepare(sandbox)
+        with slot or nullcontext():
+            examine = examiner.prepare(sandbox)
+        examine = partial(_holding, slot, examine) if slot else examine
         examine = partial(_shown_to, on_run, examine) if on_run else sharing_runs(problem, examine)
         for result in schedule.run(lambda case: score_examined(case, examine(case)), jobs):
             if on_case:
@@ -134,6 +139,11 @@ class _Schedule:
         if index > self._last_to_run:
             return _skipped(case, "not run: an earlier test failed")
         return self._done[case.name]
+
+
+def _holding(slot: AbstractContextManager[object], examine: Examine, case: Case) -> Examined:
+    with slot:
+        return examine(case)
 
 
 def _shown_to(on_run: Callable[[Case, RunResult], None], examine: Examine, case: Case) -> Examined:

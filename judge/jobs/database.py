@@ -11,6 +11,7 @@ from judge.base.errors import InputError, JudgeError
 from judge.jobs import migrations
 
 FILE_NAME = "results.sqlite"
+_SECONDS_TO_WAIT = 60
 
 
 @contextmanager
@@ -22,7 +23,8 @@ def connect_to_write(folder: Path) -> Iterator[sqlite3.Connection]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(
-                f"{folder}: another `judge grade` is writing to this folder, or a `judge adjust` is"
+                f"{folder}: another `judge grade` is writing to this folder, "
+                "or a `judge adjust` or `judge serve` is"
             ) from None
         try:
             with closing(sqlite3.connect(path)) as connection:
@@ -35,6 +37,15 @@ def connect_to_write(folder: Path) -> Iterator[sqlite3.Connection]:
             ) from error
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}; move it away, or choose another --out") from error
+
+
+@contextmanager
+def connect_durably(folder: Path) -> Iterator[sqlite3.Connection]:
+    """A further connection for the writer, for one thread at a time. A commit waits for the disk."""
+    path = folder / FILE_NAME
+    with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT, check_same_thread=False)) as connection:
+        connection.execute("PRAGMA synchronous = FULL")
+        yield connection
 
 
 @contextmanager

@@ -5,7 +5,7 @@ has them, here (`judge.jobs.local`) or on workers (`judge.jobs.cluster`), and ei
 each job to `run_job`. Job and Outcome hold no paths, so `judge.jobs.codec` can write them as JSON.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Protocol
@@ -41,6 +41,18 @@ class Outcome:
     """The worker's `toolchain_key`. Only a JE may lack one."""
 
 
+class JobSource(Protocol):
+    """Jobs that come while others run, as in a live contest. Any thread may call it."""
+
+    def take(self, *, wait: bool) -> Job | None:
+        """None if there is none: with `wait`, only once the source is closed."""
+
+    def advance(self, job: str) -> None:
+        """One more of its cases has been judged."""
+
+    def finish(self, outcome: Outcome) -> None: ...
+
+
 class Executor(Protocol):
     def toolchains(self, language: str) -> Collection[str]:
         """The `toolchain_key`s on offer now. Stored results from any other toolchain are graded again.
@@ -60,6 +72,11 @@ class Executor(Protocol):
         """
 
 
+class LiveExecutor(Executor, Protocol):
+    def work_through(self, source: JobSource) -> None:
+        """Grade the source's jobs until it is closed. Each is taken only when there is room for it."""
+
+
 def toolchain_key(language: str, sandbox: Sandbox) -> str:
     """What a result owes to the machine that made it. Raises MissingToolchainError."""
     if language == OUTPUTS:
@@ -68,8 +85,8 @@ def toolchain_key(language: str, sandbox: Sandbox) -> str:
     return digest_of(find_toolchain(language).fingerprint, "open" if sandbox.tier == "none" else "isolated")
 
 
-def run_job(job: Job, sandbox: Sandbox, worker: str) -> Outcome:
-    """Grade one job on one core. Whatever goes wrong is that job's JE, and stops no other."""
+def run_job(job: Job, sandbox: Sandbox, worker: str, grade: Callable[..., Report] = grade) -> Outcome:
+    """Grade one job, by default on one core. Whatever goes wrong is that job's JE, and stops no other."""
     try:
         toolchain = toolchain_key(job.program.language, sandbox)
         report = grade(job.problem, job.program, sandbox, known=job.known.get(toolchain, {}))

@@ -38,6 +38,42 @@ CREATE TABLE scores (
 CREATE TABLE time_limits (key TEXT PRIMARY KEY, problem TEXT NOT NULL, seconds REAL NOT NULL);
 CREATE TABLE rejudging (problem TEXT PRIMARY KEY);
 """
+_SITE_TABLES = """
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE accounts (
+    id INTEGER PRIMARY KEY,
+    login TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
+    roster_key TEXT NOT NULL,
+    extra_minutes INTEGER NOT NULL
+);
+CREATE TABLE sessions (
+    id INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE,
+    account INTEGER NOT NULL REFERENCES accounts,
+    made_at TEXT NOT NULL
+);
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL REFERENCES accounts,
+    problem TEXT NOT NULL,
+    program TEXT NOT NULL REFERENCES programs,
+    language TEXT NOT NULL,
+    received_at TEXT NOT NULL,
+    notice TEXT NOT NULL
+);
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL REFERENCES accounts,
+    problem TEXT NOT NULL,
+    question TEXT NOT NULL,
+    asked_at TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    answered_at TEXT,
+    is_public INTEGER NOT NULL
+);
+"""
 
 
 def _create_first_tables(db: sqlite3.Connection) -> None:
@@ -56,7 +92,12 @@ def _add_appeals(db: sqlite3.Connection) -> None:
     )
 
 
-STEPS: Sequence[Step] = (_create_first_tables, _add_appeals)
+def _add_site(db: sqlite3.Connection) -> None:
+    for statement in _SITE_TABLES.split(";"):
+        db.execute(statement)
+
+
+STEPS: Sequence[Step] = (_create_first_tables, _add_appeals, _add_site)
 """A store's version is the number of steps that it has taken."""
 
 

@@ -136,6 +136,15 @@ class Store:
             self._outdate_snapshot()
         return bool(rows)
 
+    def forget_results(self, problem: str, programs: Iterable[str]) -> None:
+        """Under every version of the problem, so that no test's result is reused."""
+        statement = (
+            "DELETE FROM results WHERE program = ? AND problem IN (SELECT key FROM problems WHERE id = ?)"
+        )
+        with self._db:
+            self._db.executemany(statement, ((program, problem) for program in programs))
+            self._outdate_snapshot()
+
     def time_limit(self, key: str) -> float | None:
         row = self._db.execute("SELECT seconds FROM time_limits WHERE key = ?", (key,)).fetchone()
         return float(row[0]) if row else None

@@ -156,11 +156,14 @@ def load_trusted_program(
     return Loader(places, True, encoding, package=package).load(path)
 
 
-def make_program(name: str, content: bytes, language: str | None = None) -> Program:
+def make_program(
+    name: str, content: bytes, language: str | None = None, *, encoding: str | None = None
+) -> Program:
     """A program of one file. Its language is told by the name's extension, unless it is given."""
     chosen = _language_of(name, language)
     _check_size(name, len(content), 1)
-    return _program_of(name, chosen, {os.path.basename(name): clean_source(content, chosen, name)}, None)
+    source = clean_source(content, chosen, name, encoding)
+    return _program_of(name, chosen, {os.path.basename(name): source}, None)
 
 
 def files_of(path: Path, language: str | None = None, encoding: str | None = None) -> list[Path]:

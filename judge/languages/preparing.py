@@ -8,7 +8,7 @@ from itertools import pairwise
 from judge.base.errors import CompileError, JudgeError
 from judge.languages.definitions import get_language
 from judge.languages.flags import flags_for
-from judge.languages.graders import included_for, with_grader
+from judge.languages.graders import grader_file, included_for, with_grader
 from judge.languages.language import Language
 from judge.model import BuildSettings, Problem, Program, PythonEnv, Rules
 from judge.model.problem import NO_BUILD_SETTINGS, ONLINE_JUDGE
@@ -24,8 +24,7 @@ _STRICT_FLAGS = {
 def prepare_program(problem: Problem, program: Program) -> Program:
     """The submission with the package's files added. Raises CompileError if the problem does not allow it."""
     language = get_language(program.language)
-    names = (language.id, language.counts_as, *language.aliases)
-    _check_allowed(problem, program, names)
+    _check_allowed(problem, program, language)
     if program.originals:
         from judge.languages.code_pages import fitted_to_tests
 
@@ -113,18 +112,32 @@ def unbuffered(program: Program) -> Program:
     return replace(program, files=files, entry=main_file(program))
 
 
-def _check_allowed(problem: Problem, program: Program, names: tuple[str, ...]) -> None:
+def takes_language(problem: Problem, language: Language) -> bool:
+    return _is_listed(problem, language) and (
+        not problem.grader or grader_file(problem, language) is not None
+    )
+
+
+def _is_listed(problem: Problem, language: Language) -> bool:
     # A package's own word for a language, such as `kt.jvm`, is in the keys of stored results, and so stays.
     listed = {word for name in problem.languages or () for word in (name, name.partition(".")[0])}
-    if problem.languages is not None and listed.isdisjoint(names):
-        allowed = ", ".join(problem.languages)
+    return problem.languages is None or not listed.isdisjoint(_names(language))
+
+
+def _names(language: Language) -> tuple[str, ...]:
+    return language.id, language.counts_as, *language.aliases
+
+
+def _check_allowed(problem: Problem, program: Program, language: Language) -> None:
+    if not _is_listed(problem, language):
+        allowed = ", ".join(problem.languages or ())
         raise CompileError(program.name, f"this problem allows only {allowed}, not {program.language}")
     size = sum(map(len, {**program.files, **program.originals}.values()))
     if problem.code_limit_kib is not None and size > problem.code_limit_kib * 1024:
         cause = f"the source has {size} bytes, over the {problem.code_limit_kib} KiB allowed"
         raise CompileError(program.name, cause)
     big_numbers = (re.search(rb"\bBig(Integer|Decimal)\b", content) for content in program.files.values())
-    if problem.no_big_numbers and "java" in names and any(big_numbers):
+    if problem.no_big_numbers and "java" in _names(language) and any(big_numbers):
         raise JudgeError(
             f"{program.name} mentions BigInteger or BigDecimal, which this problem forbids at run time "
             "(nobigmath); judgebox cannot tell whether they are really used"

@@ -68,6 +68,8 @@ class Case:
     """What the case gives its group when it fails."""
     interactor_args: tuple[str, ...] = ()
     """After the interactor's own."""
+    quotes_streams: bool = False
+    """The result has the start of the program's output and stderr, for one who tries it out."""
     is_recorded: bool = field(default=False, compare=False)
     """In a dialogue, a transcript is kept, which slows it down."""
     keeps_stderr: bool = field(default=False, compare=False)

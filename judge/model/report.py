@@ -78,6 +78,9 @@ class CaseResult:
     cause: Cause | None = None
     forgiven: tuple[str, ...] = ()
     """The habits that the lenient rules mended to reach this result."""
+    output: str = ""
+    stderr: str = ""
+    """The start of each, if the case `quotes_streams`."""
 
 
 @dataclass(frozen=True)

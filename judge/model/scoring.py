@@ -13,6 +13,7 @@ from judge.model import (
     Judgement,
     LegacyGrader,
     Problem,
+    Report,
     Verdict,
 )
 
@@ -85,6 +86,43 @@ def summarise(
     groups = _summarise_group(problem.secret, by_name)
     score = ZERO if problem.pass_fail and verdict is not Verdict.AC else groups[0].score
     return verdict, score, (*samples, *groups)
+
+
+def is_sum(group: Group) -> bool:
+    """Whether its score is always the sum of its children's."""
+    is_alone = len(group.children) == 1
+    if group.aggregation is Aggregation.PASS_FAIL or not (is_alone or group.aggregation is Aggregation.SUM):
+        return False
+    grader = group.grader
+    if grader is None:
+        return True
+    # A failed group with a grader scores 0, whereas a failed test may have points.
+    failures_score_nothing = all(isinstance(child, Group) and child.grader for child in group.children)
+    forgives = grader.accept_always or (grader.accept_any and failures_score_nothing)
+    return forgives and not grader.stop_at_rejection
+
+
+def subtask_scores(problem: Problem, report: Report) -> dict[str, Fraction]:
+    """By name, the parts of the score that may each come from another attempt. They add up to the score.
+
+    They are the groups of the topmost sum. Tests that lie directly in it are one part together, or else
+    attempts that each know one answer would add up; but each test is a part if it is answered by a file.
+    """
+    top = problem.secret
+    while is_sum(top) and len(top.children) == 1 and isinstance(top.children[0], Group):
+        top = top.children[0]
+    if problem.pass_fail or not is_sum(top):
+        return {top.name: report.score}
+    of_groups = {group.name: group.score for group in report.groups}
+    of_cases = {case.name: case.score for case in report.cases}
+    scores: dict[str, Fraction] = {}
+    for child in top.children:
+        if isinstance(child, Group):
+            scores[child.name] = of_groups.get(child.name, ZERO)
+        else:
+            name = child.name if problem.task.takes_outputs else top.name
+            scores[name] = scores.get(name, ZERO) + of_cases.get(child.name, ZERO)
+    return scores
 
 
 def _sample_group(problem: Problem) -> Group:

@@ -8,6 +8,7 @@ from judge.base.text import format_score, one_line, printable, table
 from judge.contest.cells import MISSING, UNDECIDED, Cell
 from judge.contest.gradebook import Gradebook, Row
 from judge.contest.lookup import describe_student
+from judge.contest.policy import Counted
 from judge.model import CaseResult, Limits, Problem, Report, Verdict
 from judge.report.adjustment_log import readable_time
 from judge.report.evidence import source_folders
@@ -134,7 +135,7 @@ def _attempts(appeal: Appeal) -> str:
     if len(rows) < 2:
         return ""
     listing = table(rows, ("attempt", "file", "verdict", "score", "folder"), right=(0, 3))
-    return f"The {appeal.book.policy.attempts} attempt counts.\n{listing}"
+    return f"{(appeal.book.policy.attempts or Counted.LAST).rule}\n{listing}"
 
 
 def _compile_log(appeal: Appeal) -> str:

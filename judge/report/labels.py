@@ -48,7 +48,7 @@ def rules_in_force(snapshot: Snapshot) -> str:
     ]
     policy = snapshot.policy
     if policy.attempts:
-        sentences.append(f"The {policy.attempts} attempt counts.")
+        sentences.append(policy.attempts.rule)
     if policy.late_penalty:
         sentences.append(f"Late work loses {format_score(100 * policy.late_penalty)}%.")
     return " ".join(sentences)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from judge.model import Aggregation, Case, Group, Problem, Report
-from judge.model.scoring import SAMPLE
+from judge.model.scoring import SAMPLE, is_sum
 
 _RULES = {
     Aggregation.SUM: "The {part}s' points are added",
@@ -44,7 +44,7 @@ def outline(problem: Problem) -> list[Part]:
             yield Part(node, depth, within is None, within)
             return
         is_pass_fail = problem.pass_fail and depth == 0
-        earns = within is None and (is_pass_fail or not _is_sum(node))
+        earns = within is None and (is_pass_fail or not is_sum(node))
         if is_pass_fail:
             rule = f"{_RULES[Aggregation.PASS_FAIL]}{', the samples too' * bool(problem.samples)}."
         else:
@@ -61,22 +61,8 @@ def group_scores(problem: Problem, report: Report) -> dict[str, Fraction]:
     return {group.name: group.score for group in report.groups} | {problem.secret.name: report.score}
 
 
-def _is_sum(group: Group) -> bool:
-    """Whether its score is always the sum of its children's."""
-    is_alone = len(group.children) == 1
-    if group.aggregation is Aggregation.PASS_FAIL or not (is_alone or group.aggregation is Aggregation.SUM):
-        return False
-    grader = group.grader
-    if grader is None:
-        return True
-    # A failed group with a grader scores 0, whereas a failed test may have points.
-    failures_score_nothing = all(isinstance(child, Group) and child.grader for child in group.children)
-    forgives = grader.accept_always or (grader.accept_any and failures_score_nothing)
-    return forgives and not grader.stop_at_rejection
-
-
 def _scoring_rule(group: Group) -> str:
-    if _is_sum(group) or group.max_score == 0:
+    if is_sum(group) or group.max_score == 0:
         return ""
     tests = [child for child in group.children if isinstance(child, Case)]
     part = "test" if len(tests) == len(group.children) else "group"

@@ -58,6 +58,11 @@ def replace_reports(drafts: Path, names: Sequence[str], folder: Path, presumed: 
     return notices
 
 
+def written_reports(folder: Path) -> list[str]:
+    """The paths in the folder of those that the last run wrote, and that are still there."""
+    return [name for name in _read_manifest(folder / MANIFEST) or () if (folder / name).is_file()]
+
+
 def _read_manifest(path: Path) -> Digests | None:
     """None for any that we cannot rely on, since nothing is lost without one."""
     try:

@@ -1,7 +1,11 @@
 """Opens a port, and serves an application on it until Ctrl-C or SIGTERM."""
 
 import ipaddress
+import resource
+import signal
 import socket
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import uvicorn
@@ -12,6 +16,8 @@ from judge.base.errors import InputError
 
 _BACKLOG = 4096
 _SECONDS_TO_FINISH = 5
+_IDLE_SECONDS = 65
+"""Longer than a proxy keeps an idle connection, so that it never sends on one that we are closing."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,13 @@ def open_port(host: str, number: int) -> Port:
         raise InputError(f"cannot listen on {host}, port {number}: {cause}") from error
 
 
-def serve(app: ASGIApp, port: Port, *, public_host: str | None = None) -> None:
-    """`public_host` is the name under which a proxy on this machine passes requests on."""
+def serve(
+    app: ASGIApp, port: Port, *, public_host: str | None = None, on_stop: Callable[[], None] = lambda: None
+) -> None:
+    """`public_host` is the name under which a proxy on this machine passes requests on.
+
+    `on_stop` is called before the server waits for the requests that are still open.
+    """
     if port.is_loopback:  # Else any web page could reach it, by pointing a name of its own at this address.
         names = ["localhost", port.host, *filter(None, [public_host])]
         app = TrustedHostMiddleware(app, names, www_redirect=False)
@@ -53,7 +64,31 @@ def serve(app: ASGIApp, port: Port, *, public_host: str | None = None) -> None:
         log_level="error",
         access_log=False,
         server_header=False,
+        proxy_headers=public_host is not None,
+        timeout_keep_alive=_IDLE_SECONDS,
         backlog=_BACKLOG,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    uvicorn.Server(config).run([port.socket])
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # Each browser holds a connection or two, and the usual limit is 1,024.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    server = _StoppingServer(config, on_stop)
+    # uvicorn sends itself the signal again when it has stopped, which would skip the caller's last steps.
+    handlers = {
+        number: signal.signal(number, server.handle_exit) for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        server.run([port.socket])
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+class _StoppingServer(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, on_stop: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._on_stop = on_stop
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._on_stop()
+        await super().shutdown(sockets)

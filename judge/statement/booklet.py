@@ -1,7 +1,7 @@
 """Gathers all that is printed, in the same form for a PDF and a web page."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, product
 from pathlib import Path
@@ -68,9 +68,8 @@ def make_booklet(
 ) -> Booklet:
     if has_cover:
         language = _shared_language(contest.problems, language)
-    letters = ("".join(each) for size in count(1) for each in product(ascii_uppercase, repeat=size))
     problems, chapters, notices = [], [], list(contest.notices)
-    for letter, given in zip(letters, contest.problems, strict=False):
+    for letter, given in zip(problem_letters(), contest.problems, strict=False):
         overrides = contest.overrides_of(given.id)
         problem = _as_judged(given, overrides, no_sandbox)
         if has_cover and language:
@@ -86,6 +85,11 @@ def make_booklet(
         return Booklet(chapters[0].language, chapters[0].title, None, chapters, notices)
     title = plain_text(contest.title or phrases_in(language)["problems"])
     return Booklet(language, title, _cover(contest, problems, chapters, language), chapters, notices)
+
+
+def problem_letters() -> Iterator[str]:
+    """A to Z, then AA."""
+    return ("".join(each) for size in count(1) for each in product(ascii_uppercase, repeat=size))
 
 
 def single_chapter(contest: Contest, problem: Problem, language: str | None) -> tuple[Chapter, list[str]]:

@@ -40,6 +40,8 @@ _REQUESTS_PER_SLOT = 2
 """One running, and one queued so that no slot waits for the grader."""
 _BATCH = 200
 """Jobs sent in one step, so that the run's keys are renewed on time."""
+_MOST_PROBLEMS = 256
+"""On a contest site, each trial on a contestant's own input is a problem of its own."""
 
 
 class _PackedProblem:
@@ -112,6 +114,8 @@ class Dispatcher:
 
     def _add(self, job: Job) -> _OpenJob:
         if id(job.problem) not in self._problems:
+            if len(self._problems) >= _MOST_PROBLEMS:
+                self._problems = {id(each.job.problem): each.problem for each in self._open.values()}
             self._problems[id(job.problem)] = _PackedProblem(job.problem)
         entry = self._open[job.id] = _OpenJob(job, self._problems[id(job.problem)], Requirements.of(job))
         self._language_waits.setdefault(entry.requirements, Wait(self._wait_limit))

@@ -70,7 +70,7 @@ def test_the_terminal_shows_the_ranking_and_what_was_left_out(graded):
 
 def test_the_store_holds_the_sources(graded):
     assert (C_SUM.encode(),) in graded.query("SELECT content FROM contents")
-    assert graded.query("PRAGMA user_version") == [(2,)]
+    assert graded.query("PRAGMA user_version") == [(3,)]
 
 
 @pytest.mark.slow

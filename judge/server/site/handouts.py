@@ -1,0 +1,77 @@
+"""What contestants get of a problem: its statements and its kit. They are made once, when it is read."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from judge.base.blob import Blob
+from judge.base.errors import JudgeboxError
+from judge.contest.definition import Contest
+from judge.formats.plain.kit import write_kit
+from judge.model import Problem
+from judge.statement.booklet import single_chapter
+from judge.statement.web_page import body_of
+
+
+class WebStatement(NamedTuple):
+    language: str
+    title: str
+    facts: Sequence[tuple[str, str]]
+    body: Markup
+    pdf: Blob | None = None
+    """A statement that has no source. `body` then has only the samples."""
+
+
+@dataclass(frozen=True)
+class Handout:
+    statements: Mapping[str, WebStatement]
+    """By language. There is at least one."""
+    kit: Blob | None
+    notices: Sequence[str]
+
+    def statement(self, *wanted: str) -> WebStatement:
+        """In the first of these languages that it has, or else in English, or in any."""
+        codes = {code.lower().replace("_", "-").partition("-")[0]: code for code in self.statements}
+        codes |= {code: code for code in self.statements}
+        return self.statements[next(codes[each] for each in (*wanted, "en", *codes) if each in codes)]
+
+
+def make_handout(contest: Contest, problem: Problem) -> Handout:
+    """What cannot be made is left out, with a notice: the contest can go on without it."""
+    notices: list[str] = []
+    statements = {}
+    for language, path in problem.statements.items():
+        try:
+            statements[language] = _statement(contest, problem, language, notices)
+        except JudgeboxError as error:
+            if path.suffix.lower() == ".pdf":
+                samples = _statement(contest, problem, None, notices)
+                statements[language] = samples._replace(language=language, pdf=Blob(path.read_bytes()))
+            else:
+                notices.append(f"its statement in `{language}` is not shown: {error}")
+    if not statements:
+        notices.append("it has no statement, so contestants see only its limits and samples")
+        statements["en"] = _statement(contest, problem, None, notices)
+    kit = _kit(problem, notices)
+    return Handout(statements, kit, notices)
+
+
+def _statement(contest: Contest, problem: Problem, language: str | None, notices: list[str]) -> WebStatement:
+    chapter, remarks = single_chapter(contest, problem, language)
+    notices += remarks
+    return WebStatement(chapter.language, chapter.title, chapter.facts, body_of(chapter))
+
+
+def _kit(problem: Problem, notices: list[str]) -> Blob | None:
+    with tempfile.TemporaryDirectory(prefix="judgebox-kit-") as folder:
+        path = Path(folder, "kit.zip")
+        try:
+            notices += (f"its kit: {notice}" for notice in write_kit(problem, path))
+        except JudgeboxError as error:
+            notices.append(f"it has no kit: {error}")
+            return None
+        return Blob(path.open("rb"))

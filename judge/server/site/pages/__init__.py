@@ -1,0 +1,1 @@
+"""The routes. Each module lists its own in PAGES, with who may use them."""

@@ -1,0 +1,188 @@
+"""A running contest: its parts joined, and what the jury does to the whole of it."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from fractions import Fraction
+
+from judge.base.console import print_notices, tell
+from judge.base.text import count_of
+from judge.contest import adjustments
+from judge.contest.definition import Contest
+from judge.contest.gradebook import Gradebook
+from judge.contest.saving import save_snapshot
+from judge.contest.site_rules import Feedback
+from judge.contest.wording import first_few
+from judge.jobs.execution import LiveExecutor
+from judge.jobs.site_tables import Account
+from judge.report.finishing import write_reports
+from judge.server.site import slips
+from judge.server.site.accounts import JURY, Accounts, Slip, is_jury
+from judge.server.site.changes import Changes
+from judge.server.site.gradebook import gradebook_of
+from judge.server.site.judging import Judging
+from judge.server.site.messages import Messages
+from judge.server.site.passwords import new_password
+from judge.server.site.rates import Rates
+from judge.server.site.scoreboard import Scoreboard
+from judge.server.site.served import ServedContest, serve_contest
+from judge.server.site.sessions import Sessions
+from judge.server.site.storage import SharedStore
+from judge.server.site.trials import Trials
+from judge.server.site.turns import Ticket, TurnQueue
+
+
+class Site:
+    def __init__(
+        self, shared: SharedStore, executor: LiveExecutor, read: Callable[[], Contest], url: str
+    ) -> None:
+        """`read` gives the contest as its files now have it. `url` is for the password sheet."""
+        self.folder, self.url = shared.folder, url
+        self._shared, self._executor, self._read = shared, executor, read
+        self._reloading = threading.Lock()
+        self.rates, self.changes = Rates(), Changes()
+        self.accounts, self.sessions = Accounts(shared), Sessions(shared)
+        self.queue = TurnQueue(self._on_progress)
+        self.judging = Judging(shared, executor, self.queue, self.changed)
+        self.trials = Trials(self.queue, self.changes.announce)
+        self.messages = Messages(shared, self.changes)
+        self.scoreboard = Scoreboard(self.accounts, self.judging)
+        self.notices: list[str] = []
+        self.adjustment_notices: list[str] = []
+        with shared.held() as store:
+            if not store.site.setting("secret"):
+                store.site.set_setting("secret", secrets.token_hex())
+            self.secret = store.site.setting("secret")
+            self.is_published = bool(store.site.setting("published"))
+
+    @property
+    def served(self) -> ServedContest:
+        """Take it once for each request: a reload replaces it."""
+        return self.judging.served
+
+    @property
+    def feedback(self) -> Feedback:
+        """For contestants."""
+        rule = self.served.contest.site.feedback
+        return Feedback.TESTS if self.is_published and rule is Feedback.SAMPLES else rule
+
+    def freeze_for(self, account: Account) -> datetime | None:
+        """When the scoreboard that they see froze, if it has."""
+        freeze = self.served.contest.site.freeze
+        is_frozen = freeze and datetime.now(UTC) >= freeze and not self.is_published
+        return freeze if is_frozen and not is_jury(account) else None
+
+    def changed(self, account: int) -> None:
+        self.scoreboard.outdate(account)
+        self.changes.announce(account)
+
+    @contextmanager
+    def running(self, contest: Contest, *, new_jury_password: bool = False) -> Iterator[None]:
+        """Judge until the block ends. What is cut short then is judged after the next start."""
+        if new_jury_password or not self.accounts.find(JURY):
+            self._make_jury_password()
+        if waiting := self._follow(contest, is_rejudge=False):
+            tell(f"{count_of(waiting, 'submission')} to judge")
+        threading.Thread(target=self._executor.work_through, args=[self.queue], daemon=True).start()
+        try:
+            yield
+        finally:
+            self.queue.close()
+
+    def reload(self) -> int:
+        """Read the contest's files again, and return how many programs that has judged again.
+
+        If they have an error, all stays as it was.
+        """
+        with self._reloading:
+            return self._follow(self._read(), is_rejudge=True)
+
+    def publish(self, is_published: bool) -> None:
+        """Lift the freeze, and show the verdicts that were withheld."""
+        with self._shared.held() as store:
+            store.site.set_setting("published", "yes" * is_published)
+            self.is_published = is_published
+        self.changes.announce()
+
+    def new_password_for(self, account: Account) -> str:
+        self.accounts.set_password(account, password := new_password())
+        self.sessions.end_all(account)
+        return password
+
+    def adjust(self, account: Account, problem_id: str, score: Fraction | None, reason: str) -> None:
+        """As `judge adjust` does. Without a score, it undoes the adjustment."""
+        with self._gradebook(also=account) as book:
+            row = next(row for row in book.rows if row.student.label == account.login)
+            problem = next(problem for problem in book.problems if problem.id == problem_id)
+            if score is not None:
+                adjustments.set_score(book, row, problem, score, reason)
+            elif standing := adjustments.adjustments_of(book, row, problem):
+                book.store.adjustments.add(account.login, problem.id, None, ending=standing)
+            self._apply_adjustments(book)
+        self.changes.announce(account.id)
+
+    def write_reports(self) -> list[str]:
+        """Those of `judge grade`. Returns lines for the jury."""
+        with self._gradebook() as book:
+            save_snapshot(book.store, book.snapshot)
+            self._apply_adjustments(book)
+            return [*write_reports(book, self.folder), *book.upload_notices]
+
+    def _follow(self, contest: Contest, *, is_rejudge: bool) -> int:
+        with self._shared.beside() as store:
+            served = serve_contest(contest, self._executor, store)
+
+        def hand_out(new: list[Slip], earlier: int) -> None:
+            path = slips.write_sheet(self.folder, contest.title, self.url, new, earlier)
+            tell(f"made {count_of(len(new), 'account')}: print {path}, and cut it into slips")
+
+        notices = [*served.notices, *self.accounts.follow_roster(served.roster.people, hand_out)]
+        waiting = self.judging.follow(served, is_rejudge=is_rejudge)
+        if gone := sorted(
+            {each.problem for each in list(self.judging.by_id.values())} - served.problems.keys()
+        ):
+            notices.append(
+                f"the submissions for {first_few(gone)} are kept, but the contest has no such problem"
+            )
+        self.notices = notices
+        with self._shared.held() as store:
+            has_adjustments = bool(store.adjustments.entries())
+        if has_adjustments:
+            with self._gradebook() as book:
+                self._apply_adjustments(book)
+        print_notices([*notices, *self.adjustment_notices])
+        self.scoreboard.outdate_all()
+        self.changes.announce()
+        return waiting
+
+    def _make_jury_password(self) -> None:
+        slips.write_jury_password(self.folder, password := new_password())
+        if jury := self.accounts.find(JURY):
+            self.accounts.set_password(jury, password)
+            self.sessions.end_all(jury)
+        else:
+            self.accounts.add(JURY, "", password)
+
+    @contextmanager
+    def _gradebook(self, also: Account | None = None) -> Iterator[Gradebook]:
+        """Results wait meanwhile, but pages and submissions do not."""
+        with self._shared.results_lock, self._shared.beside() as store:
+            entrants = {each.id: each for each in (*self.scoreboard.entrants(), *filter(None, [also]))}
+            yield gradebook_of(list(entrants.values()), self.accounts, self.judging, store, self.notices)
+
+    def _apply_adjustments(self, book: Gradebook) -> None:
+        """The scoreboard takes them from the gradebook, so that the two cannot differ."""
+        adjustments.apply_adjustments(book)
+        self.scoreboard.adjustments = {
+            (account.id, problem): cell.adjustment
+            for login, problem, cell in book.cells()
+            if cell.adjustment and (account := self.accounts.find(login))
+        }
+        self.adjustment_notices = book.adjustment_notices
+        self.scoreboard.outdate_all()
+
+    def _on_progress(self, ticket: Ticket) -> None:
+        if not ticket.cases_done or self.feedback.covers(Feedback.TESTS):
+            self.changes.announce(ticket.account)

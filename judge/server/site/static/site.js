@@ -1,0 +1,94 @@
+// Every page works without this script. It keeps the parts marked data-live up to date, and runs the clocks.
+"use strict";
+
+const body = document.body;
+const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
+const sources = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+let loadedAt = Date.now();
+
+function tick() {
+  const two = (number) => String(number).padStart(2, "0");
+  for (const clock of document.querySelectorAll("[data-seconds]")) {
+    const left = Math.max(0, Math.ceil(clock.dataset.seconds - (Date.now() - loadedAt) / 1000));
+    clock.textContent = `${Math.floor(left / 3600)}:${two(Math.floor(left / 60) % 60)}:${two(left % 60)}`;
+  }
+}
+
+// Keeps the reader's place: the focus, and how far a table was scrolled.
+function replace(part, html) {
+  const stops = () => [...part.querySelectorAll("a, button, summary, [tabindex]")];
+  const focused = stops().indexOf(document.activeElement);
+  const scrolled = [...part.querySelectorAll(".scroll")].map((each) => each.scrollLeft);
+  part.innerHTML = html;
+  part.querySelectorAll(".scroll").forEach((each, index) => (each.scrollLeft = scrolled[index] || 0));
+  if (stops()[focused]) stops()[focused].focus({ preventScroll: true });
+}
+
+async function get(address, signal) {
+  const response = await fetch(address, { headers: { "X-Refresh": "1" }, signal });
+  // After signing out elsewhere, this is the page for signing in. What was typed here must stay.
+  if (!response.ok || response.redirected) throw new Error(response.status);
+  return response.text();
+}
+
+async function refresh() {
+  const page = new DOMParser().parseFromString(await get(location.href), "text/html");
+  for (const [id, html] of sources) {
+    const fresh = page.getElementById(id);
+    if (fresh && fresh.innerHTML !== html) {
+      sources.set(id, fresh.innerHTML);
+      replace(document.getElementById(id), fresh.innerHTML);
+    }
+  }
+  Object.assign(body.dataset, page.body.dataset);
+  loadedAt = Date.now();
+  tick();
+}
+
+// Returns whether there is news, or the page is due. A hidden tab holds no connection: browsers allow only six.
+async function waitForNews() {
+  while (document.hidden) await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+  const stop = new AbortController();
+  const abort = () => stop.abort();
+  const timer = body.dataset.every && setTimeout(abort, 1000 * body.dataset.every);
+  document.addEventListener("visibilitychange", abort);
+  try {
+    return (await get(`/changes?since=${encodeURIComponent(body.dataset.stamp)}`, stop.signal)) !== body.dataset.stamp;
+  } catch (error) {
+    if (stop.signal.aborted) return !document.hidden;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", abort);
+  }
+}
+
+async function follow() {
+  const offline = document.getElementById("offline");
+  for (let failures = 0; ; ) {
+    try {
+      if (failures || (await waitForNews())) await refresh();
+      failures = 0;
+      await sleep(0.2);
+    } catch {
+      await sleep(1 + Math.random() * Math.min(++failures, 5));
+    }
+    offline.hidden = failures < 2;
+  }
+}
+
+// A file that is too large is refused here, where nothing that was typed is lost.
+for (const input of document.querySelectorAll("input[data-most]")) {
+  input.addEventListener("change", () => {
+    input.setCustomValidity(input.files[0] && input.files[0].size > input.dataset.most ? input.dataset.refusal : "");
+    input.reportValidity();
+  });
+}
+document.addEventListener("submit", (event) => {
+  if (event.target.dataset.confirm && !confirm(event.target.dataset.confirm)) event.preventDefault();
+});
+
+tick();
+setInterval(tick, 500);
+// The page that refuses a request, or shows a password once, cannot be asked for again.
+if (body.dataset.stamp && !document.querySelector("main.narrow")) follow();
