@@ -100,6 +100,8 @@ def _grade(contest: Contest, cohort: Cohort, args: argparse.Namespace, hidden: S
     for path in contest.submissions:
         publish.check_apart(args.out, path)
     with open_store(args.out) as store:
+        if store.belongs_to_a_site():
+            raise InputError(f"{args.out}: it holds a contest of `judge serve`; choose another --out")
         with open_executor(args, hidden) as executor:
             if args.rejudge and not store.begin_rejudge(contest.ids):
                 tell("carrying on with the rejudge that was interrupted")

@@ -62,6 +62,9 @@ class Store:
     def commit(self) -> None:
         self._db.commit()
 
+    def belongs_to_a_site(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM accounts").fetchone())
+
     def add_problem(self, keyed: KeyedProblem) -> None:
         row = (keyed.key, keyed.problem.id, json.dumps(keyed.case_keys))
         self._db.execute("INSERT OR IGNORE INTO problems VALUES (?, ?, ?)", row)

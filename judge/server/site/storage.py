@@ -52,7 +52,7 @@ def open_shared_store(folder: Path) -> Iterator[SharedStore]:
     with database.connect_to_write(folder), database.connect_durably(folder) as connection:
         shared = SharedStore(folder, connection)
         with shared.held() as store:
-            if store.snapshot() and not store.site.accounts():
+            if store.snapshot() and not store.belongs_to_a_site():
                 raise InputError(f"{folder}: it holds the results of `judge grade`; choose another --out")
         for path in folder.glob(f"{database.FILE_NAME}*"):  # It holds the key that signs the cookies.
             path.chmod(0o600)

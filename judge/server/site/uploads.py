@@ -1,12 +1,13 @@
 """From what a contestant pasted or uploaded to a Program."""
 
 import tempfile
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.base.errors import InputError
 from judge.formats.output_names import OutputNames
 from judge.formats.outputs import check_zip, load_outputs
+from judge.languages.definitions import detect_language, get_language
 from judge.languages.language import Language
 from judge.languages.loading import make_program
 from judge.model import Problem, Program
@@ -49,16 +50,18 @@ def program_from(
 
 def _language(served: ServedProblem, chosen: str, file_name: str | None) -> Language:
     """A file's extension goes before a choice that does not fit it, which may be left from another day."""
-    fitting = [each for each in served.languages if file_name is None or each.is_source(file_name)]
-    if not fitting and file_name is not None:
-        known = " ".join(dict.fromkeys(each.extensions[0] for each in served.languages))
-        raise RefusedRequestError("unknown_extension", name=file_name[-80:], known=known)
+    fitting = served.languages
+    if file_name is not None:
+        detected = detect_language(file_name)
+        extensions = set(get_language(detected).extensions if detected else ())
+        if not (fitting := [each for each in fitting if extensions.intersection(each.extensions)]):
+            known = " ".join(dict.fromkeys(each.extensions[0] for each in served.languages))
+            raise RefusedRequestError("unknown_extension", name=file_name[-80:], known=known)
     if language := next((each for each in fitting if each.id == chosen), None):
         return language
     if file_name is None:
         raise RefusedRequestError("no_language")
-    # `.c` is C, though C++ has `.C`.
-    return min(fitting, key=lambda each: PurePosixPath(file_name).suffix.lower() not in each.extensions)
+    return fitting[0]
 
 
 def _outputs(served: ServedProblem, file: SentFile, encoding: str | None) -> Program:

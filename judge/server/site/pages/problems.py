@@ -40,12 +40,14 @@ async def problem_page(visit: Visit) -> Response:
     trial = visit.site.trials.last(visit.account.id, served.id)
     languages = [visit.field("language"), trial.program.language if trial else ""]
     languages += [*(each.language for each in reversed(own)), *visit.served.contest.languages, "cpp"]
+    adjustment = visit.site.scoreboard.adjustments.get((visit.account.id, served.id))
     offered = [language.id for language in served.languages]
     return visit.page(
         "problem.html",
         served=served,
         statement=served.handout.statement(visit.request.query_params.get("statement", ""), visit.language),
         recent=[shown_submission(visit, each, judging.judged(each)) for each in recent],
+        adjustment=adjustment if feedback_for(visit).covers(Feedback.VERDICT) else None,
         trial=trial,
         trial_failed=trial and trial.is_done and (trial.report is None or trial.report.verdict is Verdict.JE),
         source=visit.field("source") if visit.form else _text_of(trial.program) if trial else "",

@@ -76,9 +76,11 @@ def source(visit: Visit) -> Response:
 
 
 async def wait_for_change(visit: Visit) -> Response:
-    """Answers with the visitor's stamp, once that is another than `since`, or after a while."""
+    """Answers with the visitor's stamp, once that is another than `since`, or after `seconds`."""
     if visit.request.query_params.get("since") == visit.stamp:
-        seconds = min(_LONGEST_WAIT_SECONDS, visit.seconds_until(visit.next_time) if visit.next_time else 1e9)
+        seconds: float = min(visit.number_in_query("seconds") or _LONGEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)
+        if visit.next_time:
+            seconds = min(seconds, visit.seconds_until(visit.next_time))
         await visit.site.changes.wait(visit.account.id, visit.stamp.rpartition(".")[0], seconds)
     return PlainTextResponse(visit.stamp_now())
 

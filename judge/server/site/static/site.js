@@ -50,15 +50,15 @@ async function waitForNews() {
   while (document.hidden) await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
   const stop = new AbortController();
   const abort = () => stop.abort();
-  const timer = body.dataset.every && setTimeout(abort, 1000 * body.dataset.every);
+  const { stamp, every } = body.dataset;
   document.addEventListener("visibilitychange", abort);
   try {
-    return (await get(`/changes?since=${encodeURIComponent(body.dataset.stamp)}`, stop.signal)) !== body.dataset.stamp;
+    const now = await get(`/changes?${new URLSearchParams({ since: stamp, seconds: every })}`, stop.signal);
+    return now !== stamp || every !== "";
   } catch (error) {
-    if (stop.signal.aborted) return !document.hidden;
+    if (stop.signal.aborted) return false;
     throw error;
   } finally {
-    clearTimeout(timer);
     document.removeEventListener("visibilitychange", abort);
   }
 }
