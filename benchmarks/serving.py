@@ -1,4 +1,7 @@
-"""`judge serve` in a contest's last minute, and how soon a verdict comes when it is idle."""
+"""`judge serve` in a contest's last minute, and how soon a verdict comes when it is idle.
+
+Run: python -m benchmarks.serving
+"""
 
 import asyncio
 import csv
@@ -22,7 +25,8 @@ CONTESTANTS, TESTS, SECONDS = 1000, 20, 60
 PROBLEMS = ("a", "b", "c")
 # It is right on the tests below the bound. The comment makes each source another, so that none is reused.
 SOURCE = """#include <stdio.h>
-int main(void) {{ long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a < {bound} ? a + b : -1); }} // {mark}
+int main(void) {{ long a, b; scanf("%ld %ld", &a, &b);
+    printf("%ld\\n", a < {bound} ? a + b : -1); }} // {mark}
 """
 
 
@@ -57,8 +61,8 @@ class Tab:
     async def next_version(self, path: str, page: str) -> str:
         """As site.js does."""
         stamp, every = (found(f'data-{name}="(.*?)"', page) for name in ("stamp", "every"))
-        await asyncio.sleep(0.2)
-        while (await self.fetch(f"/changes?since={stamp}&seconds={every}"))[0] == stamp and not every:
+        await asyncio.sleep(0.2 + float(every or 0))
+        while not every and (await self.fetch(f"/changes?since={stamp}"))[0] == stamp:
             pass
         return (await self.fetch(path))[0]
 

@@ -43,10 +43,13 @@ def open_port(host: str, number: int) -> Port:
     """Number 0 takes any free port."""
     try:
         family, *_, address = socket.getaddrinfo(host, number, type=socket.SOCK_STREAM)[0]
-        return Port(socket.create_server(address, family=family, backlog=_BACKLOG))
+        listener = socket.create_server(address, family=family, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot listen on {host}, port {number}: {cause}") from error
+    # Connections inherit it. Without it, each reply's body waits 40 ms behind its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return Port(listener)
 
 
 def serve(

@@ -3,6 +3,7 @@
 import unicodedata
 from datetime import UTC, datetime, timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from starlette.datastructures import FormData
 from starlette.requests import Request
@@ -99,6 +100,9 @@ class Visit:
 
     def number_in_query(self, name: str) -> int:
         return _number(self.request.query_params.get(name, ""))
+
+    def query_with(self, name: str, value: object) -> str:
+        return "?" + urlencode({**self.request.query_params, name: value})
 
     def id_in_path(self) -> int:
         return _number(self.request.path_params["id"])

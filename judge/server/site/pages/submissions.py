@@ -76,9 +76,9 @@ def source(visit: Visit) -> Response:
 
 
 async def wait_for_change(visit: Visit) -> Response:
-    """Answers with the visitor's stamp, once that is another than `since`, or after `seconds`."""
+    """Answers with the visitor's stamp, once that is another than `since`, or after a while."""
     if visit.request.query_params.get("since") == visit.stamp:
-        seconds: float = min(visit.number_in_query("seconds") or _LONGEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)
+        seconds: float = _LONGEST_WAIT_SECONDS
         if visit.next_time:
             seconds = min(seconds, visit.seconds_until(visit.next_time))
         await visit.site.changes.wait(visit.account.id, visit.stamp.rpartition(".")[0], seconds)

@@ -45,16 +45,17 @@ async function refresh() {
   tick();
 }
 
-// Returns whether there is news, or the page is due. A hidden tab holds no connection: browsers allow only six.
+// Returns whether the page is due. A hidden tab holds no connection, since browsers allow only six.
 async function waitForNews() {
+  const { stamp, every } = body.dataset;
+  if (every) await sleep(every); // It shows others' doings, of which no news is sent.
   while (document.hidden) await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+  if (every) return true;
   const stop = new AbortController();
   const abort = () => stop.abort();
-  const { stamp, every } = body.dataset;
   document.addEventListener("visibilitychange", abort);
   try {
-    const now = await get(`/changes?${new URLSearchParams({ since: stamp, seconds: every })}`, stop.signal);
-    return now !== stamp || every !== "";
+    return (await get(`/changes?since=${encodeURIComponent(stamp)}`, stop.signal)) !== stamp;
   } catch (error) {
     if (stop.signal.aborted) return false;
     throw error;

@@ -18,7 +18,7 @@ HOSTILE = '<img src=x onerror="alert(1)">' + "W" * 45
 
 @pytest.fixture
 def enter():
-    """Signs in by keyboard, in a browser profile of its own. A page may load nothing else, and raise no error."""
+    """Signs in by keyboard, in a profile of its own. A page may load nothing else, and raise no error."""
     require("chromium")
     faults = []
     with sync_playwright() as playwright:

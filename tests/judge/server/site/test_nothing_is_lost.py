@@ -72,7 +72,8 @@ def test_the_servers_clock_decides_lateness(serve):
     body = urlencode({"csrf_token": bob.token, "source": RIGHT, "language": "python3"})
     ((name, cookie),) = bob.client.cookies.items()
     head = (
-        f"POST /problems/sum HTTP/1.1\r\nHost: localhost\r\nCookie: {name}={cookie}\r\nContent-Length: {len(body)}\r\n"
+        f"POST /problems/sum HTTP/1.1\r\nHost: localhost\r\nCookie: {name}={cookie}\r\n"
+        f"Content-Length: {len(body)}\r\n"
         "Date: Mon, 01 Jan 2001 00:00:00 GMT\r\nContent-Type: application/x-www-form-urlencoded\r\n\r\n"
     )
     with socket.create_connection(("127.0.0.1", bob.client.base_url.port)) as connection:
