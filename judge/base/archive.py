@@ -1,6 +1,7 @@
 """Unpacking a zip that anyone may have made, on any system."""
 
 import contextlib
+import io
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ import struct
 import time
 import zipfile
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.base.blob import Blob, digest_of
@@ -19,7 +20,7 @@ from judge.base.errors import InputError
 from judge.base.junk import is_junk
 from judge.base.text import one_line
 
-__all__ = ["is_junk", "open_zip", "unpack"]
+__all__ = ["is_junk", "open_zip", "read_zip", "unpack"]
 
 MAX_ENTRIES = 200_000
 MAX_DEPTH = 32
@@ -30,6 +31,9 @@ MAX_RATIO = 100
 
 _LAYOUT_VERSION = "3"
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
+_ENTRY_MARK = b"PK\x01\x02"
+_MARKS_PER_ENTRY = 20  # An entry may be a zip itself, with marks of its own.
+_CLASH = "has the name of another entry"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, struct.error)
 
 
@@ -61,27 +65,60 @@ def open_zip(zip_path: Path, encoding: str | None = None, *, unwrap: bool = True
     return Unpacked(folder, guess_notices(f"a name in {zip_path}", guess))
 
 
+def read_zip(content: bytes, label: str, *, max_entries: int, max_bytes: int) -> dict[str, bytes]:
+    """A small zip's files by path, without touching the disk. A path that ends in `/` is a folder."""
+    zip_path = Path(label)
+    # Counted first, as zipfile takes seconds to list the entries that fit in a few megabytes.
+    if content.count(_ENTRY_MARK) > max_entries * _MARKS_PER_ENTRY:
+        raise InputError(f"{label}: has more than the {max_entries} entries allowed")
+    files: dict[str, bytes] = {}
+    with _opened(io.BytesIO(content), zip_path, max_entries) as archive:
+        entries = archive.infolist()
+        if sum(entry.file_size for entry in entries) > max_bytes:
+            raise InputError(f"{label}: expands to more than the {max_bytes >> 10} KiB allowed")
+        names, _ = _names(entries, zip_path, None)
+        for entry, name in _checked(entries, names, zip_path, max_bytes):
+            path = PurePosixPath(name).as_posix() + "/" * name.endswith("/")
+            if path in files or path == ".":
+                raise _refusal(zip_path, name, _CLASH)
+            try:
+                with archive.open(entry) as source:  # Without a size, it would unpack all before it counts.
+                    files[path] = source.read(entry.file_size + 1)
+            except _DAMAGE as error:
+                raise _refusal(zip_path, name, f"is damaged ({error})") from None
+    folders = {path[: slash.start()] for path in files for slash in re.finditer("/", path)}
+    if clash := min(folders & files.keys(), default=None):
+        raise _refusal(zip_path, clash, _CLASH)
+    return files
+
+
+def _opened(source: Path | io.BytesIO, zip_path: Path, max_entries: int) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(source)
+    except _DAMAGE as error:
+        raise InputError(f"{zip_path}: not a zip file, or a damaged one ({error})") from None
+    if (count := len(archive.infolist())) > max_entries:
+        archive.close()
+        raise InputError(f"{zip_path}: has {count} entries, and at most {max_entries} are allowed")
+    return archive
+
+
 def _extract(zip_path: Path, folder: Path, encoding: str | None) -> Filling:
     """Its fact is the code page of the names, if that had to be guessed."""
     folder.mkdir()
     sizes = {}
-    try:
-        archive = zipfile.ZipFile(zip_path)
-    except _DAMAGE as error:
-        raise InputError(f"{zip_path}: not a zip file, or a damaged one ({error})") from None
-    with archive:
+    with _opened(zip_path, zip_path, MAX_ENTRIES) as archive:
         entries = archive.infolist()
-        if len(entries) > MAX_ENTRIES:
-            raise InputError(f"{zip_path}: has {len(entries)} entries, and at most {MAX_ENTRIES} are allowed")
+        allowed = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * zip_path.stat().st_size))
         names, guess = _names(entries, zip_path, encoding)
-        for entry, name in _checked(entries, names, zip_path):
+        for entry, name in _checked(entries, names, zip_path, allowed):
             try:
                 if name.endswith("/"):
                     (folder / name).mkdir(parents=True, exist_ok=True)
                 else:
                     sizes[f"{folder.name}/{name}"] = _write(archive, entry, folder / name)
             except (FileExistsError, NotADirectoryError, IsADirectoryError):
-                raise _refusal(zip_path, name, "has the name of another entry") from None
+                raise _refusal(zip_path, name, _CLASH) from None
             except _DAMAGE as error:
                 raise _refusal(zip_path, name, f"is damaged ({error})") from None
     return Filling(sizes, guess)
@@ -103,10 +140,9 @@ def _write(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path) -> int:
 
 
 def _checked(
-    entries: list[zipfile.ZipInfo], names: list[str], zip_path: Path
+    entries: list[zipfile.ZipInfo], names: list[str], zip_path: Path, allowed: int
 ) -> list[tuple[zipfile.ZipInfo, str]]:
     """The entries to unpack, with their names. Nothing is written until all have passed."""
-    allowed = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * zip_path.stat().st_size))
     kept, total = [], 0
     for entry, name in zip(entries, names, strict=True):
         if fault := _fault(entry, name):

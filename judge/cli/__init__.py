@@ -13,6 +13,7 @@ COMMANDS = {
     "grade": "grade a folder of submissions into a gradebook",
     "adjust": "set one score of a gradebook by hand, with a reason",
     "evidence": "write one submission's source, tests and output, for an appeal",
+    "api": "serve an HTTP API that Judge0's clients can use",
     "worker": "grade submissions for `judge grade --broker`",
     "doctor": "check this machine's sandbox, languages and speed",
     "completion": "print the script that completes `judge` and `testgen` in bash, zsh or fish",

@@ -19,6 +19,11 @@ def open_problem(
     path = locate_problem(spec)
     problem = read_problem(path, overrides.encoding, unanswered=unanswered)
     sandbox.hide(path, problem.root or path)
+    return made_ready(problem, sandbox, overrides)
+
+
+def made_ready(problem: Problem, sandbox: Sandbox, overrides: Overrides) -> Problem:
+    """A problem that has been read, with its overrides and its limits."""
     if problem.infer_time_limit and overrides.time_limit is None:
         from judge.grading.time_limit import measure_time_limit
 

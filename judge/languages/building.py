@@ -33,10 +33,12 @@ def build(
     debug: bool = False,
     static: bool = False,
     into: cache.TemporaryBuilds | None = None,
+    own_flags: bool = False,
 ) -> Executable:
     """Raises CompileError if the program is at fault, and JudgeError if the compiler is.
 
     `static` links more slowly for a quicker start, where that works: for thousands of tiny runs.
+    With `own_flags`, the program's author chose its flags, so bad ones are the program's fault too.
     """
     language = find_toolchain(program.language).language
     if static and language.static_flags and not debug and _has_static_threads():
@@ -46,7 +48,7 @@ def build(
         return _build(program, sandbox, limits, language.debug_flags if debug else (), into)
     except CompileError:
         self_test(program.language, sandbox, debug=debug)
-        if program.flags or program.python_env:
+        if (program.flags and not own_flags) or program.python_env:
             _test_settings(program, sandbox, debug)
         raise
 

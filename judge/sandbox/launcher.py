@@ -19,11 +19,11 @@ from judge.sandbox import prebuilt
 from judge.sandbox.disk import check_disk
 from judge.sandbox.folder import allowance, place_files, with_files
 from judge.sandbox.identity import choose_identity
-from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult, environment
+from judge.sandbox.protocol import Command, Limit, Profile, RunResult, environment
 from judge.sandbox.sealed import sealed_copy
 from judge.sandbox.view import plan_view
 
-_REQUEST = struct.Struct("=12q")
+_REQUEST = struct.Struct("=13q")
 _RESULT = struct.Struct("=x11q")
 _DESCRIPTOR = struct.Struct("i")
 _RIGHTS_BYTES = socket.CMSG_SPACE(_DESCRIPTOR.size)
@@ -139,7 +139,7 @@ class Launcher:
 
     def kill_program(self) -> None:
         with suppress(OSError):
-            self._socket.send(_REQUEST.pack(_KILL, *[0] * 11))
+            self._socket.send(_REQUEST.pack(_KILL, *[0] * 12))
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
@@ -158,7 +158,7 @@ class Launcher:
         fifos: list[int] = []
         try:
             fifos += (os.open(path, os.O_PATH) for path in fifo_paths)
-            self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *self._room, 0, 0, 0), fifos)
+            self._send(_REQUEST.pack(_FRESH_FOLDER, 0, 0, 0, 0, 0, 0, *self._room, 0, 0, 0, 0), fifos)
         finally:
             for descriptor in fifos:
                 os.close(descriptor)
@@ -210,9 +210,10 @@ def _run_request(command: Command, room: tuple[int, int], folder_path: str) -> b
         limits.memory_mib << 10,
         limits.output_mib << 20,
         *room,
-        MAX_TASKS,
+        command.max_tasks,
         command.stdout is None,
         command.profile is Profile.TOOL,
+        command.stack_kib or 0,
     )
     strings = os.fsencode("\0".join((*command.argv, *variables, "")))
     if strings.count(0) != len(command.argv) + len(variables):

@@ -18,7 +18,7 @@ from judge.base.errors import SandboxError
 from judge.sandbox.disk import check_disk
 from judge.sandbox.folder import allowance, place_files, with_files
 from judge.sandbox.process_tree import ProcessTree
-from judge.sandbox.protocol import MAX_TASKS, Command, Limit, Profile, RunResult, environment
+from judge.sandbox.protocol import Command, Limit, Profile, RunResult, environment
 
 _TICK_SECONDS = 0.005
 _FROZEN_SECONDS = 0.25
@@ -85,7 +85,7 @@ class _WatchedProcess:
         else:
             stdin = command.stdin
         # A shell sets the limits, since Python cannot safely run code between fork and exec in threads.
-        stack_kib = (command.limits.memory_mib + _STACK_MARGIN_MIB) << 10
+        stack_kib = command.stack_kib or (command.limits.memory_mib + _STACK_MARGIN_MIB) << 10
         file_bytes = max(allowance(command)[0], command.limits.output_mib << 20)
         script = (
             f"{{ ulimit -Ss {stack_kib} || ulimit -Ss $(ulimit -Hs);"
@@ -167,7 +167,7 @@ class _WatchedProcess:
         self._tree.measure()
         if self._tree.is_paused:
             self._paused_seconds += _TICK_SECONDS
-        if self._tree.tasks > MAX_TASKS:
+        if self._tree.tasks > self._command.max_tasks:
             return Limit.TASKS
         return self._limit_passed() or (Limit.WALL if self._is_out_of_wall_time() else None)
 

@@ -67,6 +67,9 @@ class Command:
     """FIFOs of the judge's that the program may open, by a name at the top of its working folder."""
     stderr: int | None = None
     """A pipe's descriptor, or None to capture the start and the end."""
+    stack_kib: int | None = None
+    """None lets the stack use all the memory."""
+    max_tasks: int = MAX_TASKS
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,8 @@ static void set_limits(const struct request *request) {
     insist(sysinfo(&system), "sysinfo");
     set_limit(RLIMIT_NPROC, system.procs + 2 * request->tasks); /* It counts all of a user's tasks. */
     set_limit(RLIMIT_CPU, request->cpu_ns / 1000000000 + 2);
-    set_stack_limit(request->memory_kib * 1024 + STACK_MARGIN_BYTES, &system);
+    rlim_t all_memory = request->memory_kib * 1024 + STACK_MARGIN_BYTES;
+    set_stack_limit(request->stack_kib ? (rlim_t)request->stack_kib * 1024 : all_memory, &system);
     set_limit(RLIMIT_FSIZE, request->folder_bytes + 1);
     set_limit(RLIMIT_NOFILE, OPEN_FILES);
     set_limit(RLIMIT_CORE, 0);

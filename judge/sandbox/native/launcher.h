@@ -45,6 +45,7 @@ struct request {
     int64_t cpu_ns, wall_ns, memory_kib, output_bytes, folder_bytes, folder_entries, tasks;
     int64_t capture; /* If not 0, the second descriptor is a file for output past INLINE_BYTES. */
     int64_t stderr_counts; /* If not 0, stderr counts as output too. */
+    int64_t stack_kib; /* If 0, the stack may use all the memory. */
 };
 
 /* FRESH_FOLDER comes with the descriptors of any FIFOs. RUN comes with stdin, stdout and perhaps stderr,
