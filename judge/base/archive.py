@@ -89,6 +89,8 @@ def read_zip(content: bytes, label: str, *, max_entries: int, max_bytes: int) ->
     folders = {path[: slash.start()] for path in files for slash in re.finditer("/", path)}
     if clash := min(folders & files.keys(), default=None):
         raise _refusal(zip_path, clash, _CLASH)
+    if len(folders.union(path.rstrip("/") for path in files)) > max_entries:
+        raise InputError(f"{label}: has more than the {max_entries} entries allowed, with its folders")
     return files
 
 

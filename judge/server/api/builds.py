@@ -1,5 +1,6 @@
 """Builds a submission's program once, however many inputs it meets."""
 
+import re
 import shlex
 import threading
 from collections.abc import Mapping
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from judge.base.blob import digest_of
+from judge.base.blob import Blob, digest_of
 from judge.base.errors import CompileError
 from judge.languages import Executable, build
 from judge.languages.usage import pasted_files
@@ -18,6 +19,8 @@ from judge.server.api.languages import Judge0Language, language_with_id
 from judge.server.api.submission import Judge0Submission
 
 _REMEMBERED = 16
+# A script, or an ELF file of the type ET_EXEC or ET_DYN.
+_PROGRAM_START = re.compile(rb"(?s)#!|\x7fELF.{12}\0?[\x02\x03]")
 
 
 @dataclass
@@ -55,12 +58,22 @@ class RecentBuilds:
         with recent.lock:
             if recent.outcome is None:
                 try:
-                    recent.outcome = build(program, self._sandbox, own_flags=True)
+                    recent.outcome = _runnable(build(program, self._sandbox, own_flags=True))
                 except CompileError as error:
                     recent.outcome = error.log
         if isinstance(recent.outcome, str):
             raise CompileError(program.name, recent.outcome)
         return recent.outcome
+
+
+def _runnable(executable: Executable) -> Executable:
+    """An option such as -c leaves a file whose failure to start would look like ours."""
+    is_native = executable.toolchain.language.run == ("{folder}/program",)
+    if is_native and not _PROGRAM_START.match(Blob(executable.folder / "program").read(32)):
+        raise CompileError(
+            executable.program.name, "error: with these options, the compiler makes no program"
+        )
+    return executable
 
 
 def _code_among(files: Mapping[str, bytes], language: Judge0Language) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """Reading a request. As in Judge0, a parameter may be in the query, in a JSON body or in a form."""
 
 import json
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from urllib.parse import parse_qsl
@@ -14,6 +15,8 @@ _JSON, _FORM = "application/json", "application/x-www-form-urlencoded"
 MAX_BODY_MIB = {_JSON: 16, _FORM: 1}
 
 _MAX_FORM_FIELDS = 100
+_MAX_STRINGS, _MAX_OTHER_CHARACTERS = 10_000, 100_000
+_STRING = re.compile(r'(?s)"(?:[^"\\]++|\\.)*+"?')
 
 Parameters = Mapping[str, object]
 
@@ -50,7 +53,11 @@ async def _body(request: Request, max_mib: int) -> bytes:
 
 def _json_object(body: bytes) -> Parameters:
     try:
-        value = json.loads(body)
+        text = body.decode("utf-8-sig")
+        # Megabytes of small values would take seconds to read, and many times their size in memory.
+        if len(_STRING.sub("", text, _MAX_STRINGS)) > _MAX_OTHER_CHARACTERS:
+            raise InputError(f"the body's JSON may have {_MAX_OTHER_CHARACTERS} characters outside strings")
+        value = json.loads(text)
     except RecursionError:
         raise InputError("the body's JSON is nested too deeply") from None
     except ValueError as error:

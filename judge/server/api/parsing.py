@@ -22,8 +22,6 @@ from judge.server.api.submission import (
     Judge0Submission,
 )
 
-BLANK = "can't be blank"
-
 _MAX_URL_CHARACTERS = 2048
 _NUMBER = re.compile(r"\s*[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,3})?\s*", re.ASCII)
 _TRUTH = {
@@ -55,7 +53,7 @@ def parse_submission(fields: object, *, is_base64: bool, callback_hosts: Callbac
     readers: dict[str, FieldReader] = {
         "language_id": read_language_id,
         **dict.fromkeys(("source_code", "stdin", "expected_output"), content_reader(is_base64)),
-        "additional_files": _zip,
+        "additional_files": _decoded,
         "compiler_options": _words,
         "command_line_arguments": _words,
         "callback_url": lambda value: callback_hosts.check(read_text(value, _MAX_URL_CHARACTERS)),
@@ -64,10 +62,15 @@ def parse_submission(fields: object, *, is_base64: bool, callback_hosts: Callbac
         "enable_network": _no_network,
     }
     submission = Judge0Submission(**read_fields(fields, readers, required=("source_code", "language_id")))
-    if (submission.compiler_options or "").strip() and not language_with_id(
-        submission.language_id
-    ).is_compiled:
+    language = language_with_id(submission.language_id)
+    if (submission.compiler_options or "").strip() and not language.is_compiled:
         raise FieldErrors(compiler_options="cannot be set for a language that is not compiled")
+    try:
+        names = additional_files(submission)
+    except InputError as error:
+        raise FieldErrors(additional_files=str(error).removeprefix("additional_files: ")) from None
+    if any(name.startswith(f"{language.source_file}/") for name in names):
+        raise FieldErrors(additional_files=f"has a folder with the source's name, {language.source_file}")
     return submission
 
 
@@ -82,16 +85,18 @@ def read_fields(
             if value is not None and (value != "" or name == "expected_output"):
                 values[name] = read(value)
         except InputError as error:
-            causes[name] = str(error).removeprefix(f"{name}: ")
-    causes = {name: BLANK for name in required if _is_blank(values.get(name))} | causes
+            causes[name] = str(error)
+    causes = {name: "can't be blank" for name in required if _is_blank(values.get(name))} | causes
     if causes:
         raise FieldErrors(**causes)
     return values
 
 
-def additional_files(archive: bytes) -> dict[str, bytes]:
+def additional_files(submission: Judge0Submission) -> dict[str, bytes]:
+    if not submission.additional_files:
+        return {}
     limits = {"max_entries": MAX_ADDITIONAL_FILES, "max_bytes": MAX_EXTRACT_KB << 10}
-    return read_zip(archive, "additional_files", **limits)
+    return read_zip(submission.additional_files, "additional_files", **limits)
 
 
 def content_reader(is_base64: bool) -> FieldReader:
@@ -140,12 +145,6 @@ def _decoded(value: object) -> bytes:
         return base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
     except ValueError:
         raise InputError("is not valid base64") from None
-
-
-def _zip(value: object) -> bytes:
-    archive = _decoded(value)
-    additional_files(archive)
-    return archive
 
 
 def _words(value: object) -> str:

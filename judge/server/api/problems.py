@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from judge.base.console import print_notices, tell
+from judge.base.errors import InputError
 from judge.contest.definition import Contest, problem_notices
 from judge.grading.opening import made_ready
 from judge.languages.include_dirs import check_apart
@@ -13,6 +14,8 @@ _JUDGE_FAILED = "the judge failed; the server's log has the cause"
 
 
 def problems_to_serve(contest: Contest, sandbox: Sandbox, time_scale: float | None) -> dict[str, Problem]:
+    if shared := [id for id in contest.ids if contest.ids.count(id) > 1]:
+        raise InputError(f"two problems have the id {shared[0]}")
     sandbox.hide(*contest.own_paths)
     problems = []
     for problem in contest.problems:

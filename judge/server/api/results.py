@@ -36,6 +36,8 @@ def result_of(
     judgement: Judgement, run: RunResult, submission: Judge0Submission, executable: Executable
 ) -> Judge0Result:
     stderr = run.whole_stderr.read() if run.whole_stderr else run.stderr
+    if len(stderr) > submission.max_file_size << 10:  # Its middle may have been cut out, within a character.
+        stderr = stderr.decode(errors="replace").encode()
     return Judge0Result(
         _status(judgement, run),
         stdout=_start_of(run, submission.max_file_size << 10) or None,

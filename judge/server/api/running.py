@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 from judge.base.blob import Blob
 from judge.base.errors import CompileError, RunDisturbedError
@@ -25,16 +26,14 @@ from judge.server.api.parsing import additional_files
 from judge.server.api.results import judge_output, result_of
 from judge.server.api.submission import RANGES, Judge0Result, Judge0Status, Judge0Submission
 
-_ZERO_IS_THE_MOST = ("cpu_time_limit", "stack_limit", "max_file_size")
 _LEAST_STACK_KB = 64
 """With less, the kernel cannot even start a program."""
 
 
 def run_submission(submission: Judge0Submission, builds: RecentBuilds, sandbox: Sandbox) -> Judge0Result:
     """What is not the program's fault is raised."""
-    zeros = [name for name in _ZERO_IS_THE_MOST if not getattr(submission, name)]
-    submission = replace(submission, **{name: RANGES[name].most for name in zeros})  # type: ignore[arg-type]
-    files = additional_files(submission.additional_files) if submission.additional_files else {}
+    submission = _without_zeros(submission)
+    files = additional_files(submission)
     try:
         executable = builds.executable_of(submission, files)
     except CompileError as error:
@@ -47,6 +46,13 @@ def run_submission(submission: Judge0Submission, builds: RecentBuilds, sandbox: 
         if result.status_id != Judge0Status.ACCEPTED:
             break
     return replace(result, time=fmean(times), memory=round(fmean(memories)))
+
+
+def _without_zeros(submission: Judge0Submission) -> Judge0Submission:
+    """For these limits, 0 asks for as much as there is."""
+    names = ("cpu_time_limit", "stack_limit", "max_file_size")
+    limits: dict[str, Any] = {name: getattr(submission, name) or RANGES[name].most for name in names}
+    return replace(submission, **limits)
 
 
 def _try_once(

@@ -173,3 +173,38 @@ def test_damage_is_reported_and_never_unpacked(tmp_path):
             assert {(folder / name).read_text() for name in listing(folder)} <= {"abc" * 30, "x"}
 
     check()
+
+
+def read_in_memory(path, max_entries=9):
+    return archive.read_zip(path.read_bytes(), "files", max_entries=max_entries, max_bytes=1024)
+
+
+def test_a_zip_in_memory(tmp_path):
+    entries = {"./a//b": "1", "c\\d": "2", "empty/": "", "__MACOSX/._b": "junk"}
+    assert read_in_memory(make_zip(tmp_path / "a.zip", entries)) == {"a/b": b"1", "c/d": b"2", "empty/": b""}
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ({"a": "", "./a": ""}, "name of another entry"),
+        ({"a": "", "a/b": ""}, "name of another entry"),
+        ({"/a": ""}, "leads outside"),
+        ({with_mode("a", stat.S_IFLNK): "b"}, "is a link"),
+        ({"a": "x" * 1000, "b": "x" * 25}, "more than the 1 KiB"),
+        (dict.fromkeys("0123456789", ""), "at most 9"),
+        ({"a/" * 9 + "b": ""}, "with its folders"),
+        (dict.fromkeys(map(str, range(999)), ""), "more than the 9 entries"),
+    ],
+)
+def test_a_zip_in_memory_is_checked_too(tmp_path, entries, cause):
+    with pytest.raises(InputError, match=cause):
+        read_in_memory(make_zip(tmp_path / "a.zip", entries))
+
+
+def test_a_zip_in_memory_that_understates_its_size(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as target:
+        target.writestr("a", bytes(1 << 20))
+        target.getinfo("a").file_size = 5
+    with pytest.raises(InputError, match="is damaged"):
+        read_in_memory(tmp_path / "a.zip")

@@ -1,0 +1,122 @@
+"""What was acknowledged is run, whatever becomes of the server; and what is old is forgotten."""
+
+import resource
+import signal
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from judge.base.errors import InputError
+from judge.server.api.store import open_api_store
+from judge.server.api.submission import Judge0Record, Judge0Result, Judge0Submission
+from tests.judge.server.api.server import SLEEP, SUM, C, serving, until
+from tests.support import write_tree
+
+DAY = 24 * 60 * 60
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_submissions_outlive_the_server(tmp_path, how):
+    with serving(tmp_path, "-j1") as api:
+        before = api.run(SUM, C, stdin="1 2")
+        running = api.submit(SLEEP, stdin="2", command_line_arguments="interrupted")
+        waiting = [api.submit(SUM, C, stdin=f"{n} 1") for n in range(5)]
+        until(lambda: api.programs("interrupted"))[0].suspend()  # So that it cannot end first.
+        api.process.send_signal(how)
+        api.process.wait()
+    with serving(tmp_path, "-j2") as api:
+        assert "taking up 6 submissions" in api.log
+        assert api.fetch(before["token"]) == before
+        assert [api.finished(token)["stdout"] for token in waiting] == [f"{n + 1}\n" for n in range(5)]
+        assert api.finished(running)["stdout"] == "awake\n"
+
+
+@pytest.mark.slow
+def test_a_client_that_waits_is_told_when_the_server_stops(tmp_path):
+    with serving(tmp_path) as api, ThreadPoolExecutor() as threads:
+        fields = {"stdin": "19", "wall_time_limit": 20, "command_line_arguments": "awaited"}
+        reply = threads.submit(api.post, SLEEP, params={"wait": "true"}, **fields)
+        until(lambda: api.programs("awaited"))
+        api.process.send_signal(signal.SIGINT)
+        assert reply.result().status_code == 503
+        api.process.wait()
+    with open_api_store(tmp_path / "out", 7, 10) as store:
+        assert store.unfinished() == [reply.result().json()["token"]]
+
+
+def test_nothing_is_acknowledged_or_lost_while_the_file_cannot_grow(tmp_path):
+    with serving(tmp_path) as api:
+        token = api.submit(SLEEP, stdin="1", command_line_arguments="unsaved")
+        program, server = until(lambda: api.programs("unsaved"))[0], psutil.Process(api.process.pid)
+        program.suspend()
+        server.rlimit(resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+        assert api.post("print(1)").status_code == 503
+        program.resume()
+        until(lambda: "trying again" in api.log)
+        server.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+        assert api.finished(token)["stdout"] == "awake\n"
+
+
+def test_the_default_file_is_private_and_out_of_a_programs_sight(tmp_path):
+    """Even within a folder that a language is shown."""
+    shown = write_tree(tmp_path / "data", {"seen": ""})
+    write_tree(tmp_path, {"judgebox/languages.toml": f'[python3]\npaths = ["{shown}"]'})
+    env = {"XDG_DATA_HOME": str(shown), "XDG_CONFIG_HOME": str(tmp_path)}
+    with serving(tmp_path, env=env, out=False) as api:
+        file = shown / "judgebox/api/api.sqlite"
+        assert (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+        file.parent.chmod(0o755)
+        file.chmod(0o644)
+        reads = [api.run("open(input(), 'rb')", stdin=str(path)) for path in (shown / "seen", file)]
+        assert [each["status_id"] for each in reads] == [3, 11]
+
+
+def add(store, token, *, days_ago=0, kib=0, is_finished=True):
+    record = Judge0Record(token, Judge0Submission(C, b"x", bytes(kib << 10)), time.time() - days_ago * DAY)
+    store.add([record])
+    if is_finished:
+        store.finish(replace(record, result=Judge0Result(3), finished_at=record.created_at))
+
+
+def test_only_finished_submissions_expire(tmp_path):
+    with open_api_store(tmp_path, 30, 10) as store:
+        add(store, "unfinished", days_ago=9, is_finished=False)
+        add(store, "old", days_ago=8)
+        add(store, "recent", days_ago=6)
+    with open_api_store(tmp_path, 7, 10) as store:
+        assert [bool(store.find(token)) for token in ("unfinished", "old", "recent")] == [True, False, True]
+
+
+def test_the_oldest_make_room(tmp_path):
+    with open_api_store(tmp_path, 7, 1) as store:
+        for number in range(20):
+            add(store, str(number), kib=300)
+        assert [number for number in range(20) if store.find(str(number))] == [16, 17, 18, 19]
+    assert (tmp_path / "api.sqlite").stat().st_size < 2 << 20
+
+
+def test_one_server_for_a_folder(tmp_path):
+    with open_api_store(tmp_path, 7, 1), pytest.raises(InputError, match="another `judge api`"):
+        open_api_store(tmp_path, 7, 1).__enter__()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("PRAGMA user_version = 2", "a later judgebox"), ("PRAGMA application_id = 0", "another program")],
+)
+def test_a_file_of_another_kind_is_left_alone(tmp_path, change, cause):
+    with open_api_store(tmp_path, 7, 1), closing(sqlite3.connect(tmp_path / "api.sqlite")) as db:
+        db.execute(change)
+    with pytest.raises(InputError, match=cause):
+        open_api_store(tmp_path, 7, 1).__enter__()
+
+
+def test_a_damaged_file(tmp_path):
+    (tmp_path / "api.sqlite").write_text("some text " * 99)
+    with pytest.raises(InputError, match=r"api\.sqlite: file is not a database"):
+        open_api_store(tmp_path, 7, 1).__enter__()
