@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_address_options(parser, 2358)
     add(
         "--token",
-        help=f"what clients must send as X-Auth-Token (default: ${_TOKEN_VARIABLE}, which `ps` does not show)",
+        help=f"what clients must send as X-Auth-Token (default: ${_TOKEN_VARIABLE}, unseen by `ps`)",
     )
     add(
         "--public-host",

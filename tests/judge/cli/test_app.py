@@ -16,7 +16,7 @@ COMMANDS = [(tool, name) for tool in ("judge", "testgen") for name in import_mod
 
 def may_be_overridden(action):
     numbers = (int, float, options.positive_number, options.positive_integer)
-    return action.type in numbers or action.dest in ("out", "broker")
+    return action.type in numbers or action.dest in ("out", "broker", "port")
 
 
 @pytest.mark.parametrize(("tool", "command"), COMMANDS)
