@@ -38,12 +38,13 @@ def result_of(
     stderr = run.whole_stderr.read() if run.whole_stderr else run.stderr
     if len(stderr) > submission.max_file_size << 10:  # Its middle may have been cut out, within a character.
         stderr = stderr.decode(errors="replace").encode()
+    notices = () if judgement.verdict is Verdict.TLE else judgement.notices  # Its message has any doubt.
     return Judge0Result(
         _status(judgement, run),
         stdout=_start_of(run, submission.max_file_size << 10) or None,
         stderr=_with_own_names(stderr, executable) or None,
         compile_output=executable.log.encode() or None,
-        message="; ".join(filter(None, (_cause(judgement, run, submission), *judgement.notices))) or None,
+        message="; ".join(filter(None, (_cause(judgement, run, submission), *notices))) or None,
         exit_code=run.exit_code,
         exit_signal=run.signal,
         time=run.cpu_ms / 1000,
