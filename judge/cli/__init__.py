@@ -14,6 +14,7 @@ COMMANDS = {
     "adjust": "set one score of a gradebook by hand, with a reason",
     "evidence": "write one submission's source, tests and output, for an appeal",
     "serve": "run a contest or practice site, where contestants read, submit and follow the scoreboard",
+    "api": "serve an HTTP API that Judge0's clients can use",
     "worker": "grade submissions for `judge grade --broker`",
     "doctor": "check this machine's sandbox, languages and speed",
     "completion": "print the script that completes `judge` and `testgen` in bash, zsh or fish",

@@ -16,7 +16,7 @@ COMMANDS = [(tool, name) for tool in ("judge", "testgen") for name in import_mod
 
 def may_be_overridden(action):
     numbers = (int, float, options.positive_number, options.positive_integer)
-    return action.type in numbers or action.dest in ("out", "broker")
+    return action.type in numbers or action.dest in ("out", "broker", "port")
 
 
 @pytest.mark.parametrize(("tool", "command"), COMMANDS)
@@ -26,7 +26,8 @@ def test_an_option_that_takes_one_name_refuses_a_second(tool, command, capsys):
     for action in parser._actions:
         if action.option_strings and type(action) is argparse._StoreAction and not may_be_overridden(action):
             flag = action.option_strings[-1]
-            first, second, *_ = action.choices or (("gbk", "cp932") if "encoding" in flag else "12")
+            examples = {"encoding": ("gbk", "cp932"), "url": ("https://a.example", "https://b.example")}
+            first, second, *_ = action.choices or examples.get(flag.rpartition("-")[2], "12")
             with pytest.raises(SystemExit, match="2"):
                 import_module(f"{tool}.cli").main([command, flag, first, f"{flag}={second}"])
             assert f"{flag}: given twice" in capsys.readouterr().err
