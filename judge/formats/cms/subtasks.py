@@ -20,7 +20,7 @@ _GROUP_TYPES = ("GroupMin", "GroupMul", "GroupThreshold")
 _TOTAL = 100
 
 
-class Scoring(NamedTuple):
+class CmsScoring(NamedTuple):
     source: Path | str
     """The file that says so."""
     test_count: int
@@ -29,10 +29,10 @@ class Scoring(NamedTuple):
     """As CMS has them: the points of one test for Sum, else one entry for each subtask."""
 
 
-def read_scoring(tree: Tree, config: Path, settings: Mapping[str, Any]) -> Scoring:
+def read_scoring(tree: Tree, config: Path, settings: Mapping[str, Any]) -> CmsScoring:
     missing = [key for key in _EXPLICIT if key not in settings]
     if not missing:
-        return Scoring(config, int(settings["n_input"]), settings["score_type"], settings[_EXPLICIT[1]])
+        return CmsScoring(config, int(settings["n_input"]), settings["score_type"], settings[_EXPLICIT[1]])
     if "score_type" in settings or "score_type_parameters" in settings:
         tree.notice(f"{config.name} has no `{missing[0]}`, so its score type is not used, as in CMS")
     total = exact(settings.get("total_value", _TOTAL))
@@ -42,23 +42,23 @@ def read_scoring(tree: Tree, config: Path, settings: Mapping[str, Any]) -> Scori
         if "n_input" in missing:
             raise tree.error(config, f"`n_input` is missing, and there is no {GEN} to count the tests")
         count = int(settings["n_input"])
-        return Scoring(config, count, "Sum", total / (count or 1))
+        return CmsScoring(config, count, "Sum", total / (count or 1))
     tests, points = read_gen(tree, for_scores=True)
     if settings.get("n_input", len(tests)) != len(tests):
         raise tree.error(
             config, f"n_input is {settings['n_input']:g}, but {GEN} has {count_of(len(tests), 'test')}"
         )
     if not points:
-        return Scoring(GEN, len(tests), "Sum", total / (len(tests) or 1))
+        return CmsScoring(GEN, len(tests), "Sum", total / (len(tests) or 1))
     if sum(points) != _TOTAL:
         raise tree.error(GEN, f"the points of the #ST lines add up to {sum(points)}, and CMS needs {_TOTAL}")
     if total != _TOTAL:
         tree.notice(f"{config.name}: `total_value` is not used where {GEN} has subtasks")
     sizes = Counter(test.subtask for test in tests)
-    return Scoring(GEN, len(tests), "GroupMin", [[each, sizes[n]] for n, each in enumerate(points, 1)])
+    return CmsScoring(GEN, len(tests), "GroupMin", [[each, sizes[n]] for n, each in enumerate(points, 1)])
 
 
-def grouped(tree: Tree, scoring: Scoring, tests: Sequence[Case], *, gives_shares: bool) -> Group:
+def grouped(tree: Tree, scoring: CmsScoring, tests: Sequence[Case], *, gives_shares: bool) -> Group:
     """`tests` have CMS's names, 000 and so on. `gives_shares` is for a task with a checker or a manager."""
     source, _, kind, parameters = scoring
     if kind != "Sum" and kind not in _GROUP_TYPES:

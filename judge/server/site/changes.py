@@ -8,7 +8,7 @@ from contextlib import suppress
 _EVERYONE = 0
 
 
-class Changes:
+class ChangeFeed:
     """Any thread may announce one. Nobody hears of another's, which would tell of a frozen verdict."""
 
     def __init__(self) -> None:

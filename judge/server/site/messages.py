@@ -4,14 +4,14 @@ from datetime import UTC, datetime
 
 from judge.jobs.site_tables import Account, Message
 from judge.server.site.accounts import JURY_ID, is_jury
-from judge.server.site.changes import Changes
+from judge.server.site.changes import ChangeFeed
 from judge.server.site.storage import SharedStore
 
 MAX_CHARACTERS = 2000
 
 
 class Messages:
-    def __init__(self, shared: SharedStore, changes: Changes) -> None:
+    def __init__(self, shared: SharedStore, changes: ChangeFeed) -> None:
         self._shared, self._changes = shared, changes
         with shared.held() as store:
             self.by_id = {message.id: message for message in store.site.messages()}

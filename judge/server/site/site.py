@@ -20,7 +20,7 @@ from judge.jobs.site_tables import Account
 from judge.report.finishing import write_reports
 from judge.server.site import slips
 from judge.server.site.accounts import JURY, Accounts, Slip, is_jury
-from judge.server.site.changes import Changes
+from judge.server.site.changes import ChangeFeed
 from judge.server.site.gradebook import gradebook_of
 from judge.server.site.judging import Judging
 from judge.server.site.messages import Messages
@@ -42,7 +42,7 @@ class Site:
         self.folder, self.url = shared.folder, url
         self._shared, self._executor, self._read = shared, executor, read
         self._reloading = threading.Lock()
-        self.rates, self.changes = Rates(), Changes()
+        self.rates, self.changes = Rates(), ChangeFeed()
         self.accounts, self.sessions = Accounts(shared), Sessions(shared)
         self.queue = TurnQueue(self._on_progress)
         self.judging = Judging(shared, executor, self.queue, self.changed)

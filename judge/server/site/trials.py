@@ -14,7 +14,7 @@ from judge.server.site.turns import Ticket, TurnQueue
 
 
 @dataclass(eq=False)
-class Trial:
+class TrialRun:
     problem: str
     program: Program
     own_input: str | None
@@ -37,9 +37,9 @@ class Trials:
 
     def __init__(self, queue: TurnQueue, on_change: Callable[[int], None]) -> None:
         self._queue, self._on_change = queue, on_change
-        self._last: dict[int, Trial] = {}
+        self._last: dict[int, TrialRun] = {}
 
-    def last(self, account: int, problem: str) -> Trial | None:
+    def last(self, account: int, problem: str) -> TrialRun | None:
         trial = self._last.get(account)
         return trial if trial and trial.problem == problem else None
 
@@ -48,7 +48,7 @@ class Trials:
         if not (takes_samples(problem) if own_input is None else takes_own_input(problem)):
             raise RefusedRequestError("cannot_try")
         tried = _with_only(problem, problem.samples if own_input is None else (_case_of(problem, own_input),))
-        trial = self._last[account] = Trial(served.id, program, own_input)
+        trial = self._last[account] = TrialRun(served.id, program, own_input)
         self._queue.withdraw(lambda ticket: ticket.account == account and ticket.submission is None)
         ticket = Ticket(
             account, served.id, None, lambda id: Job(id, tried, program), partial(self._record, trial)
@@ -56,7 +56,7 @@ class Trials:
         self._queue.add(ticket, account)
         self._on_change(account)
 
-    def _record(self, trial: Trial, ticket: Ticket, outcome: Outcome | str) -> None:
+    def _record(self, trial: TrialRun, ticket: Ticket, outcome: Outcome | str) -> None:
         trial.report, trial.is_done = None if isinstance(outcome, str) else outcome.report, True
         self._on_change(ticket.account)
 
