@@ -38,8 +38,9 @@ def unbuffered_build(executable: Executable, sandbox: Sandbox) -> Executable:
     if executable.toolchain.language.counts_as == "pascal":
         files = {**program.files, "judgebox_unbuffered.pas": _PASCAL_UNIT}
         flags = (*program.flags, "-Fajudgebox_unbuffered")
+        with_unit = replace(program, files=files, entry=main_file(program), flags=flags)
         with suppress(CompileError):
-            return build(replace(program, files=files, entry=main_file(program), flags=flags), sandbox)
+            return build(with_unit, sandbox, own_flags=True)  # The user's flags have built it already.
     return executable
 
 

@@ -7,6 +7,8 @@ import time
 
 import pytest
 
+from judge.grading.unbuffering import unbuffered_build
+from judge.languages import build, make_program
 from tests.judge.cli.terminal import Terminal
 from tests.support import judge, require, write_tree
 
@@ -216,3 +218,10 @@ def test_a_file_can_be_typed(tmp_path):
         terminal.until("type what sum.in holds")
         terminal.type("1\n2\n\x04")
         assert terminal.until("time ").endswith("sum.out:\n3\n")
+
+
+def test_a_pascal_program_that_clashes_with_our_unit_runs_buffered(sandbox):
+    require("fpc")
+    source = b"var judgebox_unbuffered: byte; begin judgebox_unbuffered := 1 end."
+    executable = build(make_program("a.pas", source), sandbox)
+    assert unbuffered_build(executable, sandbox) is executable
