@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
 from judge.base.text import count_of
+from testgen.example_runs import ExampleRuns
 from testgen.harden.adding.placing import Placed, Placer
 from testgen.harden.cover import fewest
-from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposure
-from testgen.harden.new_test import NewTest
 from testgen.harden.objections import Objection, objection_to
 from testgen.harden.targets import Target, TargetRole
 from testgen.mutate.killing import SLOWNESS
+from testgen.new_test import NewTest
 from testgen.search import Failure
 
 _NAMES_IN_DESCRIPTION = 2

@@ -11,16 +11,16 @@ from judge.authoring import Case
 from judge.base.console import Progress
 from judge.base.parallel import in_parallel
 from testgen.harden.adding.placing import Placer
-from testgen.harden.new_test import NewTest
-from testgen.harden.slow import Slowest, slowest_inputs
 from testgen.harden.targets import Target, TargetRole
 from testgen.mutate.killing import KILLS, Fate, TimedTests
 from testgen.mutate.measure import fates_of
 from testgen.mutate.planting import solution_mutants
 from testgen.mutate.survivors import SHRINKING_SECONDS, proof_of_fault
+from testgen.new_test import NewTest
 from testgen.programs import tests_that_count
 from testgen.search import Failure, Inputs, ProgramUnderTest, Test, with_fork_servers
 from testgen.search.many import OpenTrial, SharedSearch
+from testgen.slow import Slowest, slowest_inputs
 
 READABLE_BYTES = 1000
 """A large input is replaced by a shrunk one only if that is this small: a generator line says more."""

@@ -8,9 +8,9 @@ from judge import Program
 from judge.authoring import OutputOnly
 from judge.base.console import Progress, no_progress
 from judge.base.errors import InputError, PackageError
+from testgen.example_runs import ExampleRuns
 from testgen.harden.adding.placing import Placer
 from testgen.harden.choosing import Choice, choose_tests
-from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposer, Findings
 from testgen.harden.objections import unheard_solutions
 from testgen.harden.targets import Target, TargetRole, Triage, check_reference, subtask_named, triage

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge import Verdict
 from judge.authoring import OUTPUTS, Case, Example
 from judge.base.text import count_of
-from testgen.harden.examples import ExampleRuns
+from testgen.example_runs import ExampleRuns
 from testgen.search import Failure, ProgramUnderTest
 
 

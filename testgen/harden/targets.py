@@ -11,8 +11,8 @@ from judge.base.console import Progress
 from judge.base.errors import InputError, JudgeError
 from judge.base.parallel import in_parallel
 from testgen.errors import BuildError
+from testgen.example_runs import parts_to_fail, under_test
 from testgen.harden.adding.placing import Placed
-from testgen.harden.examples import parts_to_fail, under_test
 from testgen.mutate.killing import KILLS
 from testgen.programs import describe, tests_that_count
 from testgen.search import Failure, ProgramUnderTest, Test

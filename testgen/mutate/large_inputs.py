@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from judge.authoring import Case
-from testgen.harden.slow import slowest_inputs
 from testgen.mutate.killing import TimedTests
 from testgen.mutate.subjects import Subject
 from testgen.search import Inputs
 from testgen.search.many import SharedSearch
+from testgen.slow import slowest_inputs
 
 
 def obstacle_to_large_inputs(inputs: Inputs, timed_tests: TimedTests) -> str | None:

@@ -6,7 +6,7 @@ from judge import Program
 from judge.authoring import get_language, prepare_program
 from judge.base.console import Progress, no_progress
 from judge.base.errors import CompileError, InputError
-from testgen.harden.examples import parts_to_fail
+from testgen.example_runs import parts_to_fail
 from testgen.mutate.killing import TimedTests
 from testgen.mutate.subjects import Subject, is_c_or_cpp, mutants_in, wrong_submissions
 from testgen.programs import is_python

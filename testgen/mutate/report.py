@@ -8,9 +8,9 @@ from pathlib import Path
 
 from judge.authoring import Case
 from judge.base.text import count_of, one_line, printable, table
-from testgen.harden.adding.plan_text import plan_line
 from testgen.mutate.killing import Fate, MutantResult
 from testgen.mutate.measure import Strength
+from testgen.plan_text import plan_line
 from testgen.search.show import excerpt, save_case
 
 

@@ -25,10 +25,10 @@ from testgen.harden.adding.entries import entry_for
 from testgen.harden.adding.expectations import broken_expectations
 from testgen.harden.adding.folders import read_folders
 from testgen.harden.adding.placing import Placed
-from testgen.harden.adding.plan_text import with_test
 from testgen.harden.adding.preview import Addition, preview
 from testgen.harden.adding.worth import reweighed_groups, total_fault
 from testgen.plan import PLAN_FILE, has_plan, is_within, plan_of
+from testgen.plan_text import with_test
 from testgen.setter_programs import SetterPrograms
 
 _FIRST_PLAN = b"# The tests that `testgen harden` added. The others in data/ are hand-made.\nversion: 2\n"

@@ -10,8 +10,8 @@ from judge.base.text import one_line
 from testgen.build.checks import naive_limits
 from testgen.errors import BuildError
 from testgen.harden.adding.placing import Placed
-from testgen.harden.adding.plan_text import inline_text
-from testgen.harden.new_test import GeneratorRun
+from testgen.new_test import GeneratorRun
+from testgen.plan_text import inline_text
 from testgen.programs import describe
 from testgen.search.show import excerpt
 from testgen.setter_programs import SetterPrograms

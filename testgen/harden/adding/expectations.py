@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from judge import Problem, Verdict
 from judge.authoring import Case, Example, Group, read_problem, short_verdict
 from judge.base.parallel import in_parallel
+from testgen.example_runs import ExampleRuns
 from testgen.harden.adding.worth import own_cases, reweighed_groups
-from testgen.harden.examples import ExampleRuns
 from testgen.setter_programs import SetterPrograms
 
 

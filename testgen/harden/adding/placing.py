@@ -8,10 +8,10 @@ from pathlib import Path
 from judge.authoring import Case, clean_file
 from judge.base.blob import Blob
 from testgen.errors import BuildError
+from testgen.example_runs import ExampleRuns
 from testgen.harden.adding.folders import SecretFolder, folder_of, read_folders
 from testgen.harden.adding.subtask_limits import SubtaskLimits
-from testgen.harden.examples import ExampleRuns
-from testgen.harden.new_test import NewTest
+from testgen.new_test import NewTest
 from testgen.setter_programs import SetterPrograms
 
 PREFIX = "hardened-"

@@ -10,8 +10,8 @@ from itertools import zip_longest
 
 from judge.authoring import Case
 from judge.base.blob import Blob
+from testgen.example_runs import ExampleRuns, parts_to_fail
 from testgen.harden.adding.folders import SecretFolder
-from testgen.harden.examples import ExampleRuns, parts_to_fail
 
 _TESTS_COMPARED = 8
 _FAR = 2

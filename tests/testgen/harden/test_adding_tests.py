@@ -13,10 +13,10 @@ from judge.base.errors import InputError
 from testgen.build import build_package, stale_files
 from testgen.build.record import read_record
 from testgen.errors import BuildError
+from testgen.example_runs import ExampleRuns
 from testgen.harden.adding.applying import apply, check_writable, prepare
 from testgen.harden.adding.placing import Placer
-from testgen.harden.examples import ExampleRuns
-from testgen.harden.new_test import GeneratorRun, NewTest
+from testgen.new_test import GeneratorRun, NewTest
 from testgen.plan import PLAN_FILE, GeneratorLine, plan_of
 from testgen.programs import load_own_program
 from testgen.setter_programs import SetterPrograms

@@ -9,15 +9,15 @@ from judge.authoring import read_problem
 from judge.base.blob import EMPTY
 from judge.base.console import no_progress
 from testgen import programs as own
+from testgen.example_runs import ExampleRuns
 from testgen.harden import hardening
 from testgen.harden.adding.placing import Placer
 from testgen.harden.choosing import choose_tests
-from testgen.harden.examples import ExampleRuns
 from testgen.harden.exposing import Exposure
-from testgen.harden.new_test import NewTest
-from testgen.harden.slow.search import SlowSearch
 from testgen.harden.targets import Target, TargetRole
+from testgen.new_test import NewTest
 from testgen.search import Failure, Inputs, ProgramUnderTest, Tools
+from testgen.slow.search import SlowSearch
 from tests.support import write_tree
 from tests.testgen.commonest_number import FIRST_SEEN, SOLUTION, VALIDATOR, data_files, write_package
 

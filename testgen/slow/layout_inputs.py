@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from judge.base.blob import Blob
-from testgen.harden.slow.candidates import Notify, ValidInput
-from testgen.harden.slow.input_space import Fills, InputSpace
-from testgen.harden.slow.json_layouts import json_layouts
-from testgen.harden.slow.layout import (
+from testgen.plan import derive_seed
+from testgen.shrink.json_input import parse_json
+from testgen.slow.candidates import Notify, ValidInput
+from testgen.slow.input_space import Fills, InputSpace
+from testgen.slow.json_layouts import json_layouts
+from testgen.slow.layout import (
     Amount,
     Column,
     InputLayout,
@@ -20,10 +22,8 @@ from testgen.harden.slow.layout import (
     WordColumn,
     walk_layout,
 )
-from testgen.harden.slow.text_layouts import text_layouts
-from testgen.harden.slow.validation import SMALL_BYTES, Validation
-from testgen.plan import derive_seed
-from testgen.shrink.json_input import parse_json
+from testgen.slow.text_layouts import text_layouts
+from testgen.slow.validation import SMALL_BYTES, Validation
 
 EXAMPLES = 12
 MAX_EXAMPLE_BYTES = 2 << 20

@@ -5,9 +5,9 @@ from dataclasses import replace
 from judge import Verdict
 from judge.authoring import Case, judge_case, judge_run, run_solution, undisturbed_run
 from judge.base.text import count_of, one_line
-from testgen.harden.slow.candidates import Notify, ValidInput
 from testgen.search.failures import TLE_MARGIN
 from testgen.setter_programs import SetterPrograms
+from testgen.slow.candidates import Notify, ValidInput
 
 
 class TooHardError(Exception):

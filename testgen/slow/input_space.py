@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from judge.base.blob import Blob
-from testgen.harden.slow.candidates import Notify
-from testgen.harden.slow.columns import plain_fills
-from testgen.harden.slow.fills import BOUNDLESS_FILLS
-from testgen.harden.slow.layout import (
+from testgen.slow.candidates import Notify
+from testgen.slow.columns import plain_fills
+from testgen.slow.fills import BOUNDLESS_FILLS
+from testgen.slow.layout import (
     AS_IN_TESTS,
     Amount,
     Column,
@@ -22,8 +22,8 @@ from testgen.harden.slow.layout import (
     WordColumn,
     walk_layout,
 )
-from testgen.harden.slow.limits import Growth, highest
-from testgen.harden.slow.validation import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validation
+from testgen.slow.limits import Growth, highest
+from testgen.slow.validation import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validation
 
 Fills = Mapping[Column, Fill]
 

@@ -10,15 +10,15 @@ from judge.authoring import OutputOnly
 from judge.base.console import Progress, no_progress
 from judge.base.parallel import in_parallel
 from judge.base.text import count_of
-from testgen.harden.new_test import NewTest
-from testgen.harden.slow.budget import DeadlineError, TimeBudget
-from testgen.harden.slow.candidates import Candidate
-from testgen.harden.slow.generator_lines import GeneratorLines
-from testgen.harden.slow.layout_inputs import LayoutInputs
-from testgen.harden.slow.reference import ReferenceRunner, TooHardError
-from testgen.harden.slow.timing import Slowest, TimedProgram
-from testgen.harden.slow.validation import Validation
+from testgen.new_test import NewTest
 from testgen.search import Inputs, ProgramUnderTest
+from testgen.slow.budget import DeadlineError, TimeBudget
+from testgen.slow.candidates import Candidate
+from testgen.slow.generator_lines import GeneratorLines
+from testgen.slow.layout_inputs import LayoutInputs
+from testgen.slow.reference import ReferenceRunner, TooHardError
+from testgen.slow.timing import Slowest, TimedProgram
+from testgen.slow.validation import Validation
 
 TURN_SHARE = 0.15
 """Of the time, for raising generators' numbers before the other source of inputs has its turn."""

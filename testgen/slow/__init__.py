@@ -1,6 +1,6 @@
 """Grows inputs toward the limits, and keeps the one on which each program is slowest."""
 
-from testgen.harden.slow.search import SlowSearch, slowest_inputs
-from testgen.harden.slow.timing import Slowest
+from testgen.slow.search import SlowSearch, slowest_inputs
+from testgen.slow.timing import Slowest
 
 __all__ = ["SlowSearch", "Slowest", "slowest_inputs"]

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from testgen.harden.slow.columns import with_first_pair
-from testgen.harden.slow.layout import (
+from testgen.slow.columns import with_first_pair
+from testgen.slow.layout import (
     Amount,
     Column,
     InputLayout,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from judge.base.blob import Blob
-from testgen.harden.new_test import GeneratorRun
+from testgen.new_test import GeneratorRun
 
 Notify = Callable[[str, str], None]
 """Takes a subject and a notice. Only the first notice on each subject is shown."""

@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from testgen.harden.slow.layout import (
+from testgen.shrink.document import as_value
+from testgen.slow.layout import (
     AS_IN_TESTS,
     Amount,
     Column,
@@ -15,7 +16,6 @@ from testgen.harden.slow.layout import (
     Seen,
     WordColumn,
 )
-from testgen.shrink.document import as_value
 
 _LONG_PATH = 20
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from judge.base.blob import Blob
-from testgen.harden.slow import input_space
-from testgen.harden.slow.fills import BOUNDLESS_FILLS, NUMBER_FILLS, PAIR_FILLS, WORD_FILLS
-from testgen.harden.slow.layout_inputs import LayoutInputs
-from testgen.harden.slow.validation import Refusal
+from testgen.slow import input_space
+from testgen.slow.fills import BOUNDLESS_FILLS, NUMBER_FILLS, PAIR_FILLS, WORD_FILLS
+from testgen.slow.layout_inputs import LayoutInputs
+from testgen.slow.validation import Refusal
 
 
 def grown(examples, is_valid, most=40):

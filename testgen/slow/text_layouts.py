@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from testgen.harden.slow.columns import are_numbers, with_first_pair
-from testgen.harden.slow.layout import (
+from testgen.shrink.text_input import Rows, token_rows
+from testgen.slow.columns import are_numbers, with_first_pair
+from testgen.slow.layout import (
     Amount,
     Column,
     InputLayout,
@@ -21,7 +22,6 @@ from testgen.harden.slow.layout import (
     Seen,
     WordColumn,
 )
-from testgen.shrink.text_input import Rows, token_rows
 
 MAX_SECTIONS = 10
 MAX_WIDTH = 10

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from testgen.harden.slow.validation import Refusal
+from testgen.slow.validation import Refusal
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from judge.base.blob import Blob
-from testgen.harden.slow.budget import TimeBudget
 from testgen.search import Inputs
+from testgen.slow.budget import TimeBudget
 
 MAX_INPUT_MIB = 32
 SMALL_BYTES = 16 << 10

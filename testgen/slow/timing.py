@@ -8,11 +8,11 @@ from judge import CaseResult, Verdict
 from judge.authoring import Case, judge_case
 from judge.base.blob import Blob
 from judge.base.text import one_line
-from testgen.harden.new_test import NewTest
-from testgen.harden.slow.candidates import Notify
+from testgen.new_test import NewTest
 from testgen.programs import describe
 from testgen.search import Failure, ProgramUnderTest
 from testgen.search.failures import TLE_MARGIN, with_tle_margin
+from testgen.slow.candidates import Notify
 
 
 @dataclass(frozen=True)

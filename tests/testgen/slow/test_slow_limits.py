@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from testgen.harden.slow.limits import Growth, highest
-from testgen.harden.slow.validation import TOO_LARGE, Refusal
+from testgen.slow.limits import Growth, highest
+from testgen.slow.validation import TOO_LARGE, Refusal
 
 
 def refusing_above(limit, text="", asked=None):

@@ -8,7 +8,7 @@ import yaml
 from judge.base.blob import Blob
 from judge.base.documents import parse_yaml
 from judge.base.errors import InputError
-from testgen.harden.adding.plan_text import plan_line, with_test
+from testgen.plan_text import plan_line, with_test
 
 NEW = 'secret/a/new: {input: "1\\n"}'
 

@@ -11,11 +11,11 @@ from judge.authoring import Sandbox
 from judge.base.blob import Blob
 from testgen.errors import BuildError
 from testgen.generators import GENERATOR_LIMITS, Generators
-from testgen.harden.new_test import GeneratorRun
-from testgen.harden.slow.candidates import ValidInput
-from testgen.harden.slow.limits import Growth
-from testgen.harden.slow.validation import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validation
+from testgen.new_test import GeneratorRun
 from testgen.plan import GeneratorLine, Plan, derive_seed
+from testgen.slow.candidates import ValidInput
+from testgen.slow.limits import Growth
+from testgen.slow.validation import MAX_INPUT_MIB, TOO_LARGE, Refusal, Validation
 
 _LIMITS = replace(GENERATOR_LIMITS, cpu_seconds=3, wall_seconds=15, output_mib=MAX_INPUT_MIB)
 _NUMBER = re.compile(r"(?P<name>(?:[^=]*=)?)(?P<sign>-?)(?P<base>[0-9]{1,19})(?:\^(?P<power>[0-9]{1,2}))?")

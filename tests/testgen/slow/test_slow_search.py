@@ -4,9 +4,9 @@ import pytest
 
 from judge import Program, open_problem
 from judge.authoring import build
-from testgen.harden.slow import slowest_inputs
-from testgen.harden.slow.timing import TimedProgram
 from testgen.search import Inputs, ProgramUnderTest, Tools
+from testgen.slow import slowest_inputs
+from testgen.slow.timing import TimedProgram
 from tests.support import testgen
 from tests.testgen.sum_package import FILES, write_package
 
@@ -119,7 +119,7 @@ def test_runs_that_show_a_failure_cost_none_of_the_time(search, monkeypatch):
 
     monkeypatch.setattr(TimedProgram, "run_on", run_for_a_minute)
     for module in ("budget", "search"):
-        monkeypatch.setattr(f"testgen.harden.slow.{module}.time", clock)
+        monkeypatch.setattr(f"testgen.slow.{module}.time", clock)
     result = search(dict.fromkeys("abc", "assert len(items) < 10\n"), seconds=30, jobs=1)
     assert [bool(each.failure) for each in result.found.values()] == [True] * 3 and not result.notices
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from testgen.harden.slow.fills import KIND_FILLS, NUMBER_FILLS, PAIR_FILLS, WORD_FILLS
+from testgen.slow.fills import KIND_FILLS, NUMBER_FILLS, PAIR_FILLS, WORD_FILLS
 
 AS_IN_TESTS = "as in the tests"
 
