@@ -21,6 +21,8 @@ from judge.server.api.submission import Judge0Submission
 _REMEMBERED = 16
 # A script, or an ELF file of the type ET_EXEC or ET_DYN.
 _PROGRAM_START = re.compile(rb"(?s)#!|\x7fELF.{12}\0?[\x02\x03]")
+# Such a source may build without a file, and then be another program.
+_LOOKS_FOR_FILES = re.compile(rb"__has_include|__has_embed|//go:embed")
 
 
 @dataclass
@@ -45,7 +47,8 @@ class RecentBuilds:
         files[language.source_file] = submission.source_code
         options = shlex.split(submission.compiler_options or "")
         # Data may differ from one input to the next, so it stays out of the build unless that needs it.
-        if language.is_compiled and len(code := _code_among(files, language)) < len(files):
+        code = _code_among(files, language) if language.is_compiled else files
+        if len(code) < len(files) and not any(map(_LOOKS_FOR_FILES.search, code.values())):
             with suppress(CompileError):
                 return self._build(_program_of(language, code, options))
         return self._build(_program_of(language, files, options))

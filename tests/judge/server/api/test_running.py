@@ -156,6 +156,13 @@ def test_a_build_gets_the_data_that_it_needs(api):
     assert [api.run(source, C, additional_files=zipped({"n.txt": n}))["exit_code"] for n in "45"] == [4, 5]
 
 
+def test_a_build_sees_the_data_that_it_looks_for(api):
+    source = '#define NAME "n.txt"\n#if __has_include(NAME)\n#define N 4\n#else\n#define N 5\n#endif\n'
+    source += "int main(void) { return N; }"
+    endings = [api.run(source, C, additional_files=zipped({name: ""})) for name in ("n.txt", "m.txt")]
+    assert [each["exit_code"] for each in endings] == [4, 5]
+
+
 def test_a_script_finds_modules_data_and_folders(api):
     files = zipped({"pkg/word.py": "WORD = 'w'", "data/d.txt": "d", "empty/": ""})
     source = "import os, pkg.word; print(pkg.word.WORD, open('data/d.txt').read(), os.listdir('empty'))"
