@@ -72,7 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=positive_integer,
         default=1000,
         metavar="N",
-        help="refuse a submission while so many wait (default: %(default)s)",
+        help="refuse a client's submission while so many of its own wait (default: %(default)s)",
     )
     add_jobs_option(parser)
     add("--time-scale", type=positive_number, metavar="FACTOR", help="multiply the problems' time limits")
@@ -100,9 +100,9 @@ def run(args: argparse.Namespace) -> int:
     )
     contest = open_contest(args.problems, args.encoding)
     port = open_port(args.host, args.port)
-    with port.socket, open_api(contest, settings) as app:
+    with port.socket, open_api(contest, settings) as (app, stop):
         tell(f"listening on {port.url}; submissions are kept in {settings.folder}")
-        serve(app, port, public_host=args.public_host)
+        serve(app, port, public_host=args.public_host, on_stop=stop)
     return ExitStatus.OK
 
 

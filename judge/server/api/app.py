@@ -1,6 +1,6 @@
 """Puts the API together, and takes it apart in an order that loses nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -51,7 +51,8 @@ class ApiSettings:
 
 
 @contextmanager
-def open_api(contest: Contest, settings: ApiSettings) -> Iterator[ASGIApp]:
+def open_api(contest: Contest, settings: ApiSettings) -> Iterator[tuple[ASGIApp, Callable[[], None]]]:
+    """The application, and what ends the requests that wait for a result."""
     with ExitStack() as stack:
         store = stack.enter_context(open_api_store(settings.folder, settings.keep_days, settings.keep_mib))
         callbacks = stack.enter_context(closing(CallbackSender(store, settings.callback_hosts)))
@@ -67,7 +68,7 @@ def open_api(contest: Contest, settings: ApiSettings) -> Iterator[ASGIApp]:
         ]
         if count := queue.resume():
             tell(f"taking up {count_of(count, 'submission')} that the last server left unfinished")
-        yield _application(routes, settings)
+        yield _application(routes, settings), slots.stop
 
 
 def _application(routes: Sequence[Route], settings: ApiSettings) -> Starlette:

@@ -4,12 +4,14 @@ import ipaddress
 import secrets
 import socket
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
+
+from judge.server.api.guesses import TokenGuesses
 
 TOKEN_HEADER = "X-Auth-Token"
 
@@ -19,23 +21,40 @@ class AccessGuard:
     app: ASGIApp
     tokens: Collection[str]
     origins: Collection[str]
+    guesses: TokenGuesses = field(default_factory=TokenGuesses)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(HTTPConnection(scope)) if scope["type"] == "http" else None
+        refusal = None
+        if scope["type"] == "http":
+            request = HTTPConnection(scope)
+            refusal = self._token_refusal(request) if self.tokens else self._page_refusal(request)
+            request.state.client = _token_of(request) if self.tokens else _address_of(request)
         await (refusal or self.app)(scope, receive, send)
 
-    def _refusal(self, request: HTTPConnection) -> JSONResponse | None:
-        if self.tokens and not self._has_token(request):
-            cause = f"give the server's token in the header {TOKEN_HEADER}"
-            return JSONResponse({"error": cause}, HTTPStatus.UNAUTHORIZED)
-        if not self.tokens and _is_from_a_page(request) and request.headers.get("origin") not in self.origins:
+    def _token_refusal(self, request: HTTPConnection) -> JSONResponse | None:
+        if given := _token_of(request):
+            # Pages are counted apart, or any of them could lock out the programs on its reader's machine.
+            sender = f"{_address_of(request)} {_is_from_a_page(request)}"
+            if seconds := self.guesses.seconds_to_wait(sender):  # Even for the right one, or it would show.
+                cause = f"too many wrong tokens came from this address: try again in {seconds} s"
+                headers = {"Retry-After": str(seconds)}
+                return JSONResponse({"error": cause}, HTTPStatus.TOO_MANY_REQUESTS, headers)
+            if any(secrets.compare_digest(given.encode(), token.encode()) for token in self.tokens):
+                return None
+            self.guesses.count(sender, given)
+        cause = f"give the server's token in the header {TOKEN_HEADER}"
+        return JSONResponse({"error": cause}, HTTPStatus.UNAUTHORIZED)
+
+    def _page_refusal(self, request: HTTPConnection) -> JSONResponse | None:
+        if _is_from_a_page(request) and request.headers.get("origin") not in self.origins:
             cause = "a web page may use this API only if --allow-origin lists it"
             return JSONResponse({"error": cause}, HTTPStatus.FORBIDDEN)
         return None
 
-    def _has_token(self, request: HTTPConnection) -> bool:
-        given = request.headers.get(TOKEN_HEADER) or request.query_params.get(TOKEN_HEADER, "")
-        return any(secrets.compare_digest(given.encode(), token.encode()) for token in self.tokens)
+
+def client_of(request: HTTPConnection) -> str:
+    """Whose turn the request takes: its token's, or on a server without tokens its address's."""
+    return str(request.state.client)
 
 
 def is_loopback(host: str) -> bool:
@@ -45,6 +64,14 @@ def is_loopback(host: str) -> bool:
     except (OSError, UnicodeError):
         return False
     return all(ipaddress.ip_address(address[0]).is_loopback for *_, address in found)
+
+
+def _token_of(request: HTTPConnection) -> str:
+    return request.headers.get(TOKEN_HEADER) or request.query_params.get(TOKEN_HEADER, "")
+
+
+def _address_of(request: HTTPConnection) -> str:
+    return request.client.host if request.client else ""
 
 
 def _is_from_a_page(request: HTTPConnection) -> bool:

@@ -188,7 +188,8 @@ components:
     Refused:
       description: >-
         400 a bad request, 401 no or a wrong token, 403 a web page or a route that nobody may use, 404 unknown,
-        413 too large, 415 neither JSON nor a form, 503 the queue is full or the server cannot go on.
+        413 too large, 415 neither JSON nor a form, 429 too many wrong tokens,
+        503 the queue is full or the server cannot go on.
       content:
         application/json:
           schema: {type: object, required: [error], properties: {error: {type: string}}}

@@ -21,8 +21,9 @@ from judge.languages import Language, find_toolchain, get_language, make_program
 from judge.model import Problem, Program
 from judge.report.as_json import report_as_json
 from judge.sandbox import Sandbox
+from judge.server.api.guard import client_of
 from judge.server.api.languages import language_with_id
-from judge.server.api.parameters import Parameters, is_on, parameters_of
+from judge.server.api.parameters import Parameters, parameters_of
 from judge.server.api.parsing import (
     FieldErrors,
     FieldReader,
@@ -60,25 +61,28 @@ class ProblemRoutes:
             raise HTTPException(HTTPStatus.NOT_FOUND, "no such problem is served: see /problems")
         if problem.task.takes_outputs:
             raise InputError(f"{problem.id} takes outputs, and this route takes only a program")
-        graded = await run_in_threadpool(self._accept, problem, await parameters_of(request))
+        graded = await run_in_threadpool(
+            self._accept, problem, await parameters_of(request), client_of(request)
+        )
         try:
             return JSONResponse(await asyncio.wrap_future(graded))
         except asyncio.CancelledError:
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the server is stopping") from None
 
-    def _accept(self, problem: Problem, parameters: Parameters) -> Future[dict[str, Any]]:
+    def _accept(self, problem: Problem, parameters: Parameters, client: str) -> Future[dict[str, Any]]:
+        switches = read_fields(parameters, dict.fromkeys(("base64_encoded", "stop_early"), read_switch), ())
         readers: dict[str, FieldReader] = {
-            "source_code": content_reader(is_on(parameters, "base64_encoded")),
+            "source_code": content_reader(switches.get("base64_encoded", False)),
             "language": _installed_language,
             "language_id": lambda value: language_with_id(read_language_id(value)).definition,
-            "stop_early": read_switch,
         }
         values = read_fields(parameters, readers, required=("source_code",))
         if ("language" in values) == ("language_id" in values):
             raise FieldErrors(language="give either language or language_id")
         program = _program_of(values["source_code"], values.get("language") or values["language_id"])
-        with self.slots.room_for(1):
-            return self.slots.submit(partial(self._graded, problem, program, values.get("stop_early", False)))
+        job = partial(self._graded, problem, program, switches.get("stop_early", False))
+        with self.slots.room_for(1, client):
+            return self.slots.submit(job, client)
 
     def _graded(self, problem: Problem, program: Program, stop_early: bool) -> dict[str, Any]:
         report = grade(problem, program, self.sandbox, stop_early=stop_early)

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,11 +15,13 @@ from judge.sandbox import Sandbox
 from judge.server.api.builds import RecentBuilds
 from judge.server.api.callbacks import CallbackSender
 from judge.server.api.running import run_submission
-from judge.server.api.slots import ApiSlots
+from judge.server.api.slots import ApiSlots, Result
 from judge.server.api.store import ApiStore
 from judge.server.api.submission import Judge0Record, Judge0Result, Judge0Status, Judge0Submission
 
 _SECONDS_BETWEEN_TRIES = 1
+_EARLIER_CLIENTS = ""
+"""The file holds no tokens or addresses, so all that the last server left takes one turn together."""
 
 
 class Judge0Receipt(NamedTuple):
@@ -36,16 +38,16 @@ class Judge0Queue:
     builds: RecentBuilds
     _running: set[str] = field(default_factory=set)
 
-    def accept(self, submissions: Sequence[Judge0Submission]) -> list[Judge0Receipt]:
+    def accept(self, submissions: Sequence[Judge0Submission], client: str) -> list[Judge0Receipt]:
         """All of them, or none."""
         records = [Judge0Record(str(uuid.uuid4()), submission, time.time()) for submission in submissions]
-        with self.slots.room_for(len(records)):
+        with self.slots.room_for(len(records), client):
             self.store.add(records)
-            return [self._enqueue(record.token) for record in records]
+            return [self._enqueue(record.token, client) for record in records]
 
     def resume(self) -> int:
         """Takes up what the last server left, and returns how many that is."""
-        return len([self._enqueue(token) for token in self.store.unfinished()])
+        return len([self._enqueue(token, _EARLIER_CLIENTS) for token in self.store.unfinished()])
 
     def find(self, token: str) -> Judge0Record | None:
         is_running = token in self._running  # Asked first, so that no status seems to go backwards.
@@ -54,17 +56,17 @@ class Judge0Queue:
             return replace(record, result=Judge0Result(Judge0Status.PROCESSING))
         return record
 
-    def _enqueue(self, token: str) -> Judge0Receipt:
+    def _enqueue(self, token: str, client: str) -> Judge0Receipt:
         """Only the token waits in memory."""
-        return Judge0Receipt(token, self.slots.submit(partial(self._process, token)))
+        return Judge0Receipt(token, self.slots.submit(partial(self._process, token), client))
 
     def _process(self, token: str) -> Judge0Record:
         self._running.add(token)
         try:
-            record = self.store.find(token)
+            record = self._patiently(partial(self.store.find, token))
             assert record is not None
             record = replace(record, result=self._result_of(record), finished_at=time.time())
-            self._save(record)
+            self._patiently(partial(self.store.finish, record))
         finally:
             self._running.remove(token)
         if record.submission.callback_url:
@@ -81,12 +83,12 @@ class Judge0Queue:
             tell(f"submission {record.token}: {cause}")
             return Judge0Result(Judge0Status.INTERNAL_ERROR, message=cause)
 
-    def _save(self, record: Judge0Record) -> None:
-        """While the disk is full the slot waits, or its client would poll for ever."""
+    def _patiently(self, use_store: Callable[[], Result]) -> Result:
+        """While the disk fails the slot waits, or its client would poll for ever."""
         is_first_try = True
         while True:
             try:
-                return self.store.finish(record)
+                return use_store()
             except JudgeError as error:
                 if self.sandbox.closed:
                     raise

@@ -1,10 +1,12 @@
-"""A fixed number of jobs at a time, in the order of their coming, and a limit on how many may wait."""
+"""A fixed number of jobs at a time. Clients take turns, and none of them can fill the queue."""
 
+import itertools
 import threading
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import TypeVar
+from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
@@ -17,35 +19,75 @@ class ApiSlots:
     def __init__(self, count: int, max_queue: int) -> None:
         self.count, self.max_queue = count, max_queue
         self._threads = ThreadPoolExecutor(count)
-        self._unfinished = 0
-        self._counting, self._admitting = threading.Lock(), threading.Lock()
+        self._waiting: dict[str, deque[tuple[Callable[[], Any], Future[Any]]]] = {}
+        self._unfinished: dict[Future[Any], str] = {}
+        self._last_turn: Counter[str] = Counter()
+        self._turns = itertools.count(1)
+        self._is_stopped = False
+        self._lock, self._admitting = threading.Lock(), threading.Lock()
 
     @property
     def working(self) -> int:
-        return min(self._unfinished, self.count)
+        return min(len(self._unfinished), self.count)
 
     @property
     def waiting(self) -> int:
-        return max(self._unfinished - self.count, 0)
+        return max(len(self._unfinished) - self.count, 0)
 
     @contextmanager
-    def room_for(self, jobs: int) -> Iterator[None]:
+    def room_for(self, jobs: int, client: str) -> Iterator[None]:
         """Nobody else is admitted until the block has submitted its jobs."""
         with self._admitting:
-            if self._unfinished + jobs > self.count + self.max_queue:
+            with self._lock:
+                owners = list(self._unfinished.values())
+            own = owners.count(client)
+            # The others' jobs count half, so whoever takes all that it may leaves room for the next.
+            if own + jobs + (len(owners) - own) // 2 > self.count + self.max_queue:
                 raise QueueFullError
             yield
 
-    def submit(self, job: Callable[[], Result]) -> Future[Result]:
-        self._add(1)
-        future = self._threads.submit(job)
-        future.add_done_callback(lambda _: self._add(-1))
+    def submit(self, job: Callable[[], Result], client: str) -> Future[Result]:
+        future: Future[Result] = Future()
+        with self._lock:
+            if self._is_stopped:
+                future.cancel()
+            else:
+                self._waiting.setdefault(client, deque()).append((job, future))
+                self._unfinished[future] = client
+                self._threads.submit(self._take_turn)
         return future
 
-    def close(self) -> None:
-        """Drops the jobs that wait, and waits for those that run."""
-        self._threads.shutdown(cancel_futures=True)
+    def stop(self) -> None:
+        """No more jobs start. Every future is cancelled at once, also those of the jobs that run."""
+        with self._lock:
+            self._is_stopped = True
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            for future in self._unfinished:
+                future.cancel()
 
-    def _add(self, jobs: int) -> None:
-        with self._counting:
-            self._unfinished += jobs
+    def close(self) -> None:
+        """Waits for the jobs that run."""
+        self.stop()
+        self._threads.shutdown()
+
+    def _take_turn(self) -> None:
+        """It goes to whoever has been longest without one."""
+        with self._lock:
+            client = min(self._waiting, key=self._last_turn.__getitem__)
+            self._last_turn[client] = next(self._turns)
+            job, future = self._waiting[client].popleft()
+            if not self._waiting[client]:
+                del self._waiting[client]
+        with suppress(InvalidStateError):  # It was cancelled meanwhile.
+            try:
+                future.set_result(self._run(job, future))
+            except Exception as error:
+                future.set_exception(error)
+
+    def _run(self, job: Callable[[], Result], future: Future[Result]) -> Result:
+        """Its place is free before its client hears of the result."""
+        try:
+            return job()
+        finally:
+            with self._lock:
+                del self._unfinished[future]

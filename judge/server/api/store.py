@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -55,13 +55,20 @@ class ApiStore:
         self._db = connection
         self._keep_seconds, self._keep_bytes = keep_days * _DAY_SECONDS, keep_mib << 20
         self._lock = threading.Lock()
+        sizes = " + ".join(f"TOTAL(LENGTH({column}))" for column in _SUBMISSION_BYTES)
+        with self._transaction() as db:
+            db.execute("CREATE INDEX IF NOT EXISTS by_age ON results (finished_at)")
+            query = f"SELECT {sizes} FROM {_JOINED} WHERE finished_at IS NULL"
+            self._unfinished_bytes = int(db.execute(query).fetchone()[0])
 
-    def add(self, records: Iterable[Judge0Record]) -> None:
+    def add(self, records: Sequence[Judge0Record]) -> None:
         """All or none. They have reached the disk when this returns."""
         rows = [(each.token, each.created_at, *_row(each.submission, _SUBMISSION_BYTES)) for each in records]
         with self._transaction(synced=True) as db:
             self._forget_oldest()
             db.executemany("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
+            db.commit()
+            self._unfinished_bytes += sum(_bytes_in(each.submission) for each in records)
 
     def finish(self, record: Judge0Record) -> None:
         """This does not wait for the disk: if a power cut loses the result, the submission runs again."""
@@ -71,6 +78,8 @@ class ApiStore:
             db.execute(
                 "INSERT INTO results SELECT id, ?, ?, ?, ?, ?, ? FROM submissions WHERE token = ?", row
             )
+            db.commit()
+            self._unfinished_bytes -= _bytes_in(record.submission)
 
     def find(self, token: str) -> Judge0Record | None:
         with self._transaction() as db:
@@ -99,16 +108,17 @@ class ApiStore:
             self._forget_oldest()
 
     def _forget_oldest(self) -> None:
-        """What has not run yet always stays."""
-        oldest = "SELECT submission, finished_at FROM results ORDER BY submission LIMIT 1"
+        """What has not run yet, or not been called back, always stays."""
+        oldest = "SELECT submission, finished_at FROM results WHERE NOT callback_is_due ORDER BY 2 LIMIT 1"
         while row := self._db.execute(oldest).fetchone():
             if row["finished_at"] > time.time() - self._keep_seconds and self._size() <= self._keep_bytes:
                 return
             self._db.execute("DELETE FROM submissions WHERE id = ?", [row["submission"]])
 
     def _size(self) -> int:
+        """Without the queue: a long one would push out results before their clients have seen them."""
         pages, free, page_bytes = _pragmas(self._db, "page_count", "freelist_count", "page_size")
-        return (pages - free) * page_bytes
+        return (pages - free) * page_bytes - self._unfinished_bytes
 
     def _tokens(self, condition: str) -> list[str]:
         with self._transaction() as db:
@@ -163,6 +173,10 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _pragmas(db: sqlite3.Connection, *names: str) -> list[int]:
     return [db.execute(f"PRAGMA {name}").fetchone()[0] for name in names]
+
+
+def _bytes_in(submission: Judge0Submission) -> int:
+    return sum(len(getattr(submission, name) or b"") for name in _SUBMISSION_BYTES)
 
 
 def _row(value: Judge0Submission | Judge0Result, byte_fields: tuple[str, ...]) -> list[str | bytes | None]:

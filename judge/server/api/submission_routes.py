@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from judge.base.errors import InputError
 from judge.server.api.callback_hosts import CallbackHosts
+from judge.server.api.guard import client_of
 from judge.server.api.parameters import Parameters, is_on, parameters_of
 from judge.server.api.parsing import FieldErrors, parse_submission
 from judge.server.api.queue import Judge0Queue, Judge0Receipt
@@ -42,7 +43,7 @@ class SubmissionRoutes:
     async def create(self, request: Request) -> JSONResponse:
         parameters = await parameters_of(request)
         view = _RecordView(parameters)
-        token, finished = await run_in_threadpool(self._accept_one, parameters)
+        token, finished = await run_in_threadpool(self._accept_one, parameters, client_of(request))
         if not is_on(parameters, "wait"):
             return JSONResponse({"token": token}, HTTPStatus.CREATED)
         try:
@@ -55,7 +56,9 @@ class SubmissionRoutes:
         return JSONResponse(reply, HTTPStatus.CREATED)
 
     async def create_batch(self, request: Request) -> JSONResponse:
-        replies = await run_in_threadpool(self._accept_batch, await parameters_of(request))
+        replies = await run_in_threadpool(
+            self._accept_batch, await parameters_of(request), client_of(request)
+        )
         has_valid = any("token" in reply for reply in replies)
         return JSONResponse(replies, HTTPStatus.CREATED if has_valid else HTTPStatus.UNPROCESSABLE_ENTITY)
 
@@ -73,10 +76,10 @@ class SubmissionRoutes:
         records = map(self.queue.find, tokens)
         return JSONResponse({"submissions": [record and view.of(record) for record in records]})
 
-    def _accept_one(self, parameters: Parameters) -> Judge0Receipt:
-        return self.queue.accept([self._parse(parameters, parameters)])[0]
+    def _accept_one(self, parameters: Parameters, client: str) -> Judge0Receipt:
+        return self.queue.accept([self._parse(parameters, parameters)], client)[0]
 
-    def _accept_batch(self, parameters: Parameters) -> list[dict[str, Any]]:
+    def _accept_batch(self, parameters: Parameters, client: str) -> list[dict[str, Any]]:
         """For each submission, its token or what is wrong with it."""
         batch = parameters.get("submissions") or []
         if not isinstance(batch, list):
@@ -89,7 +92,8 @@ class SubmissionRoutes:
                 valid[position] = self._parse(fields, parameters)
             except FieldErrors as errors:
                 replies[position] = errors.reply
-        for position, receipt in zip(valid, self.queue.accept(list(valid.values())), strict=True):
+        receipts = self.queue.accept(list(valid.values()), client) if valid else []
+        for position, receipt in zip(valid, receipts, strict=True):
             replies[position] = {"token": receipt.token}
         return [replies[position] for position in range(len(batch))]
 

@@ -18,6 +18,7 @@ import psutil
 C, CPP, PYTHON = 50, 54, 71
 SUM = '#include <stdio.h>\nint main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 SLEEP = "import time; time.sleep(float(input())); print('awake')"
+HELLO = {"source_code": "print('hello')", "language_id": PYTHON}
 PATIENCE_SECONDS = 300
 
 

@@ -1,4 +1,4 @@
-"""Tokens, web pages, and the queue's limit."""
+"""Tokens and web pages."""
 
 import argparse
 
@@ -6,9 +6,7 @@ import pytest
 
 from judge.base.errors import InputError
 from judge.cli import api as command
-from tests.judge.server.api.server import PYTHON, SLEEP, serving, until
-
-HELLO = {"source_code": "print('hello')", "language_id": PYTHON}
+from tests.judge.server.api.server import HELLO, serving
 
 
 def test_every_route_needs_the_token(tmp_path):
@@ -23,6 +21,29 @@ def test_every_route_needs_the_token(tmp_path):
         proxied = {"X-Auth-Token": "second", "Host": "judge.example"}
         assert api.http.post("/submissions", json=HELLO, headers=proxied).status_code == 201
         assert "may be guessed" in api.log
+
+
+def test_guessing_is_slowed_for_the_guesser_alone(tmp_path):
+    with serving(tmp_path, "--token=right", "--public-host=judge.example") as api:
+
+        def ask(token, address, **headers):
+            return api.http.get(
+                "/about", headers={"X-Auth-Token": token, "X-Forwarded-For": address, **headers}
+            )
+
+        assert {ask(token, "127.0.0.2").status_code for token in ("", "old") * 20} == {401}
+        assert [ask(f"guess{n}", "127.0.0.3").status_code for n in range(11)] == [401] * 10 + [429]
+        refusal = ask("right", "127.0.0.3")
+        assert refusal.status_code == 429 and 0 < int(refusal.headers["Retry-After"]) <= 60
+        assert "too many wrong tokens" in refusal.json()["error"]
+        from_a_page = [ask(f"guess{n}", "127.0.0.2", Origin="https://x.example") for n in range(11)]
+        assert (from_a_page[-1].status_code, ask("right", "127.0.0.2").status_code) == (429, 200)
+
+
+def test_without_a_proxy_nobody_chooses_an_address(tmp_path):
+    with serving(tmp_path, "--token=right") as api:
+        guesses = ({"X-Auth-Token": str(n), "X-Forwarded-For": f"127.0.1.{n}"} for n in range(11))
+        assert [api.http.get("/about", headers=each).status_code for each in guesses] == [401] * 10 + [429]
 
 
 @pytest.mark.parametrize(
@@ -71,17 +92,3 @@ def test_a_listed_site_may(tmp_path):
         reply = api.http.post("/submissions", json=HELLO, headers=ours)
         assert (reply.status_code, reply.headers["access-control-allow-origin"]) == (201, ours["Origin"])
         assert api.http.post("/submissions", json=HELLO, headers={"Origin": "https://x.example"}).is_error
-
-
-def test_a_full_queue_refuses_a_whole_batch(tmp_path, sum_problem):
-    with serving(tmp_path, sum_problem, "-j1", "--max-queue=2") as api:
-        running = api.submit(SLEEP, stdin="19", wall_time_limit=20)
-        until(lambda: api.fetch(running)["status_id"] == 2)
-        assert api.http.post("/submissions/batch", json={"submissions": [HELLO] * 3}).status_code == 503
-        waiting = api.http.post("/submissions/batch", json={"submissions": [HELLO] * 2}).json()
-        assert [api.fetch(each["token"])["status_id"] for each in waiting] == [1, 1]
-        for path in ("/submissions", "/problems/sum/grade"):
-            reply = api.http.post(path, json=HELLO)
-            assert (reply.status_code, reply.json()) == (503, {"error": "queue is full"})
-        [workers] = api.http.get("/workers").json()
-        assert (workers["size"], workers["working"], workers["idle"]) == (2, 1, 0)

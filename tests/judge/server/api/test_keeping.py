@@ -14,7 +14,7 @@ import pytest
 from judge.base.errors import InputError
 from judge.server.api.store import open_api_store
 from judge.server.api.submission import Judge0Record, Judge0Result, Judge0Submission
-from tests.judge.server.api.server import SLEEP, SUM, C, serving, until
+from tests.judge.server.api.server import HELLO, SLEEP, SUM, C, serving, until
 from tests.support import write_tree
 
 DAY = 24 * 60 * 60
@@ -36,17 +36,20 @@ def test_submissions_outlive_the_server(tmp_path, how):
         assert api.finished(running)["stdout"] == "awake\n"
 
 
-@pytest.mark.slow
-def test_a_client_that_waits_is_told_when_the_server_stops(tmp_path):
-    with serving(tmp_path) as api, ThreadPoolExecutor() as threads:
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_clients_that_wait_are_told_when_the_server_stops(tmp_path, sum_problem, how):
+    with serving(tmp_path, sum_problem, "-j1") as api, ThreadPoolExecutor(3) as threads:
         fields = {"stdin": "19", "wall_time_limit": 20, "command_line_arguments": "awaited"}
-        reply = threads.submit(api.post, SLEEP, params={"wait": "true"}, **fields)
+        waits = [threads.submit(api.post, SLEEP, params={"wait": "true"}, **fields) for _ in range(2)]
         until(lambda: api.programs("awaited"))
-        api.process.send_signal(signal.SIGINT)
-        assert reply.result().status_code == 503
-        api.process.wait()
+        graded = threads.submit(api.http.post, "/problems/sum/grade", json=HELLO)
+        until(lambda: api.http.get("/workers").json()[0]["size"] == 2)
+        api.process.send_signal(how)
+        assert [each.result().status_code for each in (*waits, graded)] == [503] * 3
+        assert api.process.wait() == 0
+        assert len(api.log.splitlines()) == 1  # uvicorn complains if it has had to wait for a request.
     with open_api_store(tmp_path / "out", 7, 10) as store:
-        assert store.unfinished() == [reply.result().json()["token"]]
+        assert set(store.unfinished()) == {each.result().json()["token"] for each in waits}
 
 
 def test_nothing_is_acknowledged_or_lost_while_the_file_cannot_grow(tmp_path):
@@ -76,8 +79,9 @@ def test_the_default_file_is_private_and_out_of_a_programs_sight(tmp_path):
         assert [each["status_id"] for each in reads] == [3, 11]
 
 
-def add(store, token, *, days_ago=0, kib=0, is_finished=True):
-    record = Judge0Record(token, Judge0Submission(C, b"x", bytes(kib << 10)), time.time() - days_ago * DAY)
+def add(store, token, *, days_ago=0, kib=0, is_finished=True, callback_url=None):
+    submission = Judge0Submission(C, b"x", bytes(kib << 10), callback_url=callback_url)
+    record = Judge0Record(token, submission, time.time() - days_ago * DAY)
     store.add([record])
     if is_finished:
         store.finish(replace(record, result=Judge0Result(3), finished_at=record.created_at))
@@ -98,6 +102,35 @@ def test_the_oldest_make_room(tmp_path):
             add(store, str(number), kib=300)
         assert [number for number in range(20) if store.find(str(number))] == [16, 17, 18, 19]
     assert (tmp_path / "api.sqlite").stat().st_size < 2 << 20
+
+
+def test_a_long_queue_pushes_out_no_result(tmp_path):
+    for start in "ab":
+        with open_api_store(tmp_path, 7, 1) as store:
+            add(store, start)
+            for number in range(5):
+                add(store, f"{start}{number}", kib=300, is_finished=False)
+            assert store.find("a") and store.find(start)
+
+
+def test_what_finished_last_stays_longest(tmp_path):
+    with open_api_store(tmp_path, 7, 1) as store:
+        add(store, "slow", is_finished=False)
+        for number in range(4):
+            add(store, str(number), kib=300)
+        store.finish(replace(store.find("slow"), result=Judge0Result(3), finished_at=time.time()))
+        add(store, "next")
+        assert store.find("slow") and not store.find("0")
+
+
+def test_a_result_stays_until_its_callback_is_sent(tmp_path):
+    with open_api_store(tmp_path, 7, 1) as store:
+        add(store, "due", days_ago=8, callback_url="http://127.0.0.1/")
+        store.forget_old()
+        assert store.due_callbacks() == ["due"]
+        store.settle_callback("due")
+        store.forget_old()
+        assert not store.find("due")
 
 
 def test_one_server_for_a_folder(tmp_path):

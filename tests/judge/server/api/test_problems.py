@@ -40,6 +40,10 @@ def test_a_right_and_a_broken_source(api):
     ]
 
 
+def test_base64_may_be_asked_for_with_a_boolean(api):
+    assert grade(api, encoded(SUM), language="c", base64_encoded=True).json()["verdict"] == "AC"
+
+
 def test_stop_early(api):
     report = grade(api, "print(3)", language="python3", stop_early=True).json()
     assert [case["verdict"] for case in report["cases"]] == ["AC", "WA", "SKIP"]
