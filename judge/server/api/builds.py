@@ -21,8 +21,8 @@ from judge.server.api.submission import Judge0Submission
 _REMEMBERED = 16
 # A script, or an ELF file of the type ET_EXEC or ET_DYN.
 _PROGRAM_START = re.compile(rb"(?s)#!|\x7fELF.{12}\0?[\x02\x03]")
-# Such a source may build without a file, and then be another program.
-_LOOKS_FOR_FILES = re.compile(rb"__has_include|__has_embed|//go:embed")
+# Such a source builds without its data, and then behaves otherwise.
+_LOOKS_FOR_FILES = re.compile(rb"__has_include|__has_embed|//go:embed|get(?:System)?Resource|ResourceBundle")
 
 
 @dataclass

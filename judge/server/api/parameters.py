@@ -1,5 +1,6 @@
 """Reading a request. As in Judge0, a parameter may be in the query, in a JSON body or in a form."""
 
+import asyncio
 import json
 import re
 from collections.abc import Mapping
@@ -44,10 +45,13 @@ async def _body(request: Request, max_mib: int) -> bytes:
     if int(request.headers.get("content-length", 0)) > max_mib << 20:
         raise refusal
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > max_mib << 20:
-            raise refusal
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > max_mib << 20:
+                raise refusal
+    except asyncio.CancelledError:
+        raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the server is stopping") from None
     return bytes(body)
 
 

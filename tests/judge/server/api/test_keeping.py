@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import socket
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -50,6 +51,16 @@ def test_clients_that_wait_are_told_when_the_server_stops(tmp_path, sum_problem,
         assert len(api.log.splitlines()) == 1  # uvicorn complains if it has had to wait for a request.
     with open_api_store(tmp_path / "out", 7, 10) as store:
         assert set(store.unfinished()) == {each.result().json()["token"] for each in waits}
+
+
+@pytest.mark.slow
+def test_a_body_that_is_cut_off_by_a_stop_is_refused(tmp_path):
+    with serving(tmp_path) as api, socket.create_connection(("127.0.0.1", api.http.base_url.port)) as sender:
+        head = "POST /submissions HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\nExpect: 100-continue"
+        sender.sendall(f"{head}\r\n\r\n".encode())
+        assert sender.recv(999).startswith(b"HTTP/1.1 100")
+        api.process.terminate()
+        assert sender.recv(999).startswith(b"HTTP/1.1 503") and api.process.wait() == 0
 
 
 def test_nothing_is_acknowledged_or_lost_while_the_file_cannot_grow(tmp_path):

@@ -163,6 +163,14 @@ def test_a_build_sees_the_data_that_it_looks_for(api):
     assert [each["exit_code"] for each in endings] == [4, 5]
 
 
+@pytest.mark.slow
+def test_java_finds_data_on_its_class_path(api):
+    require("javac")
+    body = 'System.out.write(Main.class.getResourceAsStream("d.txt").readAllBytes());'
+    source = "public class Main { public static void main(String[] a) throws Exception { " + body + " } }"
+    assert api.run(source, 62, additional_files=zipped({"d.txt": "d\n"}))["stdout"] == "d\n"
+
+
 def test_a_script_finds_modules_data_and_folders(api):
     files = zipped({"pkg/word.py": "WORD = 'w'", "data/d.txt": "d", "empty/": ""})
     source = "import os, pkg.word; print(pkg.word.WORD, open('data/d.txt').read(), os.listdir('empty'))"
