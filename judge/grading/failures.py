@@ -96,6 +96,8 @@ def judge_limit(run: RunResult, limits: Limits) -> Judgement:
             )
             if run.share_without_core > 1 / 2:
                 return Judgement(Verdict.TLE, f"{used}: the machine was too busy to run it")
+            if cpu > limits.wall_limit * 0.9:  # Its wall limit was the nearer one.
+                return Judgement(Verdict.TLE, used)
             return Judgement(Verdict.TLE, f"{used}: it was idle, sleeping or waiting for input")
         case Limit.MEMORY:
             peak, allowed = run.memory_kib / 1024, f"the {limits.memory_mib} MiB allowed"

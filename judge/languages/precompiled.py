@@ -58,9 +58,11 @@ def precompiled_header(
 
 
 def _is_shadowed(header: cache.Entry, layout: Layout) -> bool:
-    """Whether an include folder has its own version of something that the precompiled header holds."""
-    own = (name.split("/", 2)[-1] for name in layout.files if name.startswith(f"{INCLUDE_FOLDER}/"))
-    endings = tuple(f"/{name}" for name in own)
+    """Whether the program has its own version of something that the precompiled header holds."""
+    # Any of its own folders may follow a -I among its flags. An include folder is searched from its top.
+    endings = tuple(
+        "/" + name.split("/", 2 if name.startswith(f"{INCLUDE_FOLDER}/") else -1)[-1] for name in layout.files
+    )
     return any(path.endswith(endings) for path in header.headers)
 
 

@@ -111,3 +111,9 @@ def test_compile_log_leaves_out_the_notes_on_libraries(sandbox):
 )
 def test_only_measured_figures_are_given(limit, cpu_ms, memory_kib, message):
     assert judge_limit(RunResult(None, 9, cpu_ms, cpu_ms, memory_kib, limit), LIMITS).message == message
+
+
+@pytest.mark.parametrize(("cpu_ms", "is_idle"), [(20, True), (990, False)])
+def test_a_program_that_computed_until_the_wall_limit_was_not_idle(cpu_ms, is_idle):
+    run = RunResult(None, 9, cpu_ms=cpu_ms, wall_ms=1000, memory_kib=1, limit=Limit.WALL)
+    assert ("idle" in judge_limit(run, Limits(5, wall_seconds=1)).message) == is_idle

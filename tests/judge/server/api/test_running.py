@@ -171,6 +171,13 @@ def test_java_finds_data_on_its_class_path(api):
     assert api.run(source, 62, additional_files=zipped({"d.txt": "d\n"}))["stdout"] == "d\n"
 
 
+def test_a_header_of_its_own_beats_the_precompiled_one(api):
+    files = zipped({"own/ctype.h": "#define OWN 4\n#include_next <ctype.h>\n"})
+    source = "#include <bits/stdc++.h>\nint main() { return OWN; } //"
+    runs = [api.run(f"{source}{n}", CPP, compiler_options="-Iown", additional_files=files) for n in range(3)]
+    assert [each["exit_code"] for each in runs] == [4] * 3
+
+
 def test_a_script_finds_modules_data_and_folders(api):
     files = zipped({"pkg/word.py": "WORD = 'w'", "data/d.txt": "d", "empty/": ""})
     source = "import os, pkg.word; print(pkg.word.WORD, open('data/d.txt').read(), os.listdir('empty'))"
