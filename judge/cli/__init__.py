@@ -11,6 +11,7 @@ COMMANDS = {
     "exec": "build a solution, and run it on a file or on typed input",
     "receive": "make a folder for each problem that the Competitive Companion extension sends",
     "grade": "grade a folder of submissions into a gradebook",
+    "similar": "find submissions that may be copies of one another",
     "adjust": "set one score of a gradebook by hand, with a reason",
     "evidence": "write one submission's source, tests and output, for an appeal",
     "worker": "grade submissions for `judge grade --broker`",

@@ -11,6 +11,8 @@ from judge.base.errors import ExitStatus
 from judge.contest.cells import MISSING, UNDECIDED, Cell, make_cell
 from judge.contest.definition import problem_notices
 from judge.contest.policy import Policy
+from judge.contest.similarity.contests import find_similar
+from judge.contest.similarity.findings import SentProgram, Similarities
 from judge.contest.snapshot import Entrant, Snapshot
 from judge.contest.wording import first_few
 from judge.contest.work import Skipped
@@ -77,6 +79,20 @@ class Gradebook:
     def skipped(self) -> list[Skipped]:
         """Every file that is not graded."""
         return [*(file for row in self.rows for file in row.student.skipped), *self.snapshot.strays]
+
+    @cached_property
+    def similarities(self) -> Similarities:
+        """Among all attempts, whichever counts. Right outputs are alike without any copying."""
+        sent = {
+            problem.id: [
+                SentProgram(entrant.label, attempt.file, attempt.program)
+                for entrant in self.snapshot.entrants
+                for attempt in entrant.answers[problem.id].attempts
+            ]
+            for problem in self.problems
+            if not problem.task.takes_outputs
+        }
+        return find_similar(sent, self.store.program, self.snapshot.similarity)
 
     def details(self, cell: Cell) -> tuple[Program, Report] | None:
         if cell.attempt is None or cell.attempt.result is None:

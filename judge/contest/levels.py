@@ -13,7 +13,7 @@ from judge.contest.platforms import as_upload
 from judge.contest.wording import first_few
 
 USUAL_STEMS = {"main", "sol", "solution"}
-_ROOM = re.compile(
+ROOM = re.compile(
     r"(?:room|class|section|phòng|lớp|sala|aula|salle|raum)[ _-]*(?:\d+[a-z]?\d*|(?<=[ _-])[a-z]\d*)"
     r"|[第初高一二三四五六七八九十年级号\d()（）]*(?:考场|机房|班)\d*"
     r"|late(?:[ _-]submissions)?|resubmissions|补交",
@@ -165,7 +165,7 @@ class Levels:
     def _is_surely_a_room(self, folder: Node, *, by_roster: bool = True) -> bool:
         work = _work_in(folder)
         uploaders = {(upload.name, upload.number) for node in work if (upload := as_upload(node.name))}
-        if _ROOM.fullmatch(folder.name) or len(uploaders) > 1:
+        if ROOM.fullmatch(folder.name) or len(uploaders) > 1:
             return True
         return by_roster and not self._is_on_roster(folder) and self._holds_listed(folder)
 

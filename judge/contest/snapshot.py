@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from judge.contest.mark_sheet import MarkSheet
 from judge.contest.policy import Policy
 from judge.contest.roster import Person
 from judge.contest.schedule import Schedule
+from judge.contest.similarity.settings import SimilaritySettings, similarity_settings
 from judge.contest.students import Cohort, Student
 from judge.contest.wording import first_few
 from judge.contest.work import Skipped
@@ -73,10 +74,15 @@ class Snapshot:
     show_secret: bool = False
     """Students' pages may quote secret tests."""
     mark_sheet: MarkSheet | None = None
+    similarity: SimilaritySettings = field(default_factory=SimilaritySettings)
 
 
 def take_snapshot(
-    contest: Contest, problems: Sequence[Problem], cohort: Cohort, schedule: Schedule
+    contest: Contest,
+    problems: Sequence[Problem],
+    cohort: Cohort,
+    schedule: Schedule,
+    similarity: SimilaritySettings | None = None,
 ) -> Snapshot:
     """`problems` are the contest's, with their final limits."""
     entrants = (
@@ -101,6 +107,7 @@ def take_snapshot(
         cohort.has_roster,
         contest.show_secret,
         cohort.mark_sheet,
+        similarity or similarity_settings(contest.problems, encoding=contest.encoding),
     )
 
 

@@ -16,13 +16,14 @@ from judge.report import ranking
 from judge.report.labels import added_name, label_and_name, rules_in_force, shown_status
 from judge.report.outline import outline
 from judge.report.pages import render
+from judge.report.similar_pages import overview
 
 _MOST_SKIPPED_SHOWN = 500
 
 
 def index_page(book: Gradebook, pages: Mapping[str, str], extra: Iterable[str]) -> bytes:
     """`pages` has each student's path, and `extra` the names of further files to link to."""
-    twins = ranking.identical_sources(book)
+    similar = book.similarities
     rates = {problem.id: ranking.pass_rates(book, problem) for problem in book.problems}
     totals = [row.total for row in book.rows if row.total is not None]
     forgiven = defaultdict(list)
@@ -37,11 +38,11 @@ def index_page(book: Gradebook, pages: Mapping[str, str], extra: Iterable[str]) 
         names={row.student.label: label_and_name(row.student) for row in book.rows},
         links={student: quote(page) for student, page in pages.items()},
         files=["gradebook.xlsx", "gradebook.csv", *extra],
-        notices=book.all_notices,
+        notices=[*book.all_notices, *similar.notices],
         median=median(totals) if totals else None,
         bands=ranking.distribution(book),
         pass_rates=rates,
-        twins=twins,
+        similar=overview(similar),
         unscored=[entry for entry in book.cells() if entry[2].score is None],
         adjusted=[entry for entry in book.cells() if entry[2].adjustment],
         forgiven=forgiven,
@@ -50,7 +51,7 @@ def index_page(book: Gradebook, pages: Mapping[str, str], extra: Iterable[str]) 
         data={
             "hasRawTotals": ranking.has_raw_totals(book),
             "problems": _problems(book, rates),
-            "rows": _rows(book, pages, ranking.twin_numbers(twins)),
+            "rows": _rows(book, pages, similar.cluster_numbers()),
         },
     )
 
@@ -77,7 +78,7 @@ def _problems(book: Gradebook, rates: Mapping[str, list[ranking.PassRate]]) -> l
 
 
 def _rows(
-    book: Gradebook, pages: Mapping[str, str], twins: Mapping[tuple[str, str], int]
+    book: Gradebook, pages: Mapping[str, str], clusters: Mapping[tuple[str, str], int]
 ) -> list[dict[str, Any]]:
     group_ranks, rows = ranking.group_ranks(book), []
     most = {problem.id: book.policy.max_score(problem) for problem in book.problems}
@@ -96,14 +97,15 @@ def _rows(
             "total": _text(row.total),
             "rawTotal": _text(row.raw_total) if row.raw_total != row.total else "",
             "cells": [
-                _cell(cell, most[problem], twins.get((label, problem))) for problem, cell in row.cells.items()
+                _cell(cell, most[problem], clusters.get((label, problem)))
+                for problem, cell in row.cells.items()
             ],
         }
         rows.append(_filled(fields))
     return rows
 
 
-def _cell(cell: Cell, most: Fraction | None, twins: int | None) -> dict[str, Any]:
+def _cell(cell: Cell, most: Fraction | None, cluster: int | None) -> dict[str, Any]:
     status = shown_status(cell, most)
     if cell.adjustment:
         origin = "" if cell.raw_score is None else f"tests gave {format_score(cell.raw_score)}"
@@ -121,7 +123,7 @@ def _cell(cell: Cell, most: Fraction | None, twins: int | None) -> dict[str, Any
         "penalised": bool(cell.penalty),
         "remark": ", ".join(filter(None, remarks)),
         "note": cell.note or cell.file,
-        "twins": twins,
+        "cluster": cluster,
         "marks": "".join(map(_letter, cell.marks)),
     }
     return _filled(fields)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from judge.base.text import format_score
 from judge.contest.cells import Cell
 from judge.contest.snapshot import Entrant, Snapshot
+from judge.contest.students import Student
 from judge.model import Rules, Verdict
 
 ADJUSTED = "adjusted"
@@ -26,13 +27,13 @@ def status_beside(status: str, score: Fraction | None, most: Fraction | None) ->
     return Verdict.AC if most and score == most else status
 
 
-def added_name(student: Entrant) -> str:
+def added_name(student: Entrant | Student) -> str:
     """The roster's name, unless the label says it already."""
     name = student.person.name if student.person else ""
     return "" if name == student.label else name
 
 
-def label_and_name(student: Entrant) -> str:
+def label_and_name(student: Entrant | Student) -> str:
     return f"{student.label} {added_name(student)}".rstrip()
 
 

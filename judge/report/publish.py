@@ -9,10 +9,14 @@ from types import MappingProxyType
 
 from judge.base.errors import InputError, JudgeError
 from judge.contest.gradebook import Gradebook
+from judge.contest.similarity.contests import Load
+from judge.contest.similarity.findings import Similarities
 from judge.report import sheets
 from judge.report.file_names import STUDENTS_FOLDER, page_names
 from judge.report.index_page import index_page
+from judge.report.labels import label_and_name
 from judge.report.replacing import replace_reports
+from judge.report.similar_pages import PAIRS_FOLDER, overview_page, write_findings
 from judge.report.student_page import StudentPages
 from judge.report.workbook import write_xlsx
 
@@ -21,7 +25,8 @@ _DRAFTS = ".drafts-"
 
 def check_apart(folder: Path, submissions: Path) -> None:
     place = submissions.resolve()
-    if place == folder.resolve() or place.is_relative_to((folder / STUDENTS_FOLDER).resolve()):
+    inner = ((folder / name).resolve() for name in (STUDENTS_FOLDER, PAIRS_FOLDER))
+    if place == folder.resolve() or any(map(place.is_relative_to, inner)):
         raise InputError(
             f"{folder}: the reports would be written among the submissions; choose another --out"
         )
@@ -38,7 +43,6 @@ def publish(book: Gradebook, folder: Path, extra: Mapping[str, bytes] = MappingP
         with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=folder) as temporary:
             drafts = Path(temporary)
             names = _write_drafts(book, extra, drafts)
-            (folder / STUDENTS_FOLDER).mkdir(exist_ok=True)
             last_pages = page_names({student for student, _ in book.store.scores()})
             return replace_reports(drafts, names, folder, presumed=last_pages.values())
     except OSError as error:
@@ -46,6 +50,18 @@ def publish(book: Gradebook, folder: Path, extra: Mapping[str, bytes] = MappingP
             f"{folder}: cannot write the reports ({error}). The results are stored: "
             "make room on the disk or mend the fault, and run the same command again"
         ) from error
+
+
+def publish_similar(
+    similar: Similarities, load: Load, names: Mapping[str, str], title: str, folder: Path
+) -> list[str]:
+    """As `publish`, for the findings of `judge similar` alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=folder) as temporary:
+        drafts = Path(temporary)
+        written = write_findings(similar, load, names, drafts)
+        (drafts / "index.html").write_bytes(overview_page(similar, names, title))
+        return replace_reports(drafts, [*written, "index.html"], folder, presumed=())
 
 
 def _write_drafts(book: Gradebook, extra: Mapping[str, bytes], drafts: Path) -> list[str]:
@@ -59,8 +75,18 @@ def _write_drafts(book: Gradebook, extra: Mapping[str, bytes], drafts: Path) -> 
     sheets.write_csv(drafts / "gradebook.csv", table)
     write_xlsx(drafts / "gradebook.xlsx", table, book, drafts)
     sheets.write_csv(drafts / "not-graded.csv", [("file", "reason"), *map(astuple, book.skipped)])
+    people = {row.student.label: label_and_name(row.student) for row in book.rows}
+    similar = write_findings(book.similarities, book.store.program, people, drafts)
     (drafts / "index.html").write_bytes(index_page(book, names, extra))
     for name, content in extra.items():
         with (drafts / name).open("xb") as stream:  # never in the place of a report
             stream.write(content)
-    return [*names.values(), *extra, "not-graded.csv", "index.html", "gradebook.xlsx", "gradebook.csv"]
+    return [
+        *names.values(),
+        *similar,
+        *extra,
+        "not-graded.csv",
+        "index.html",
+        "gradebook.xlsx",
+        "gradebook.csv",
+    ]

@@ -1,4 +1,4 @@
-"""What the gradebook says of the class as a whole: ranks, the spread of scores, and identical sources."""
+"""What the gradebook says of the class as a whole: ranks, the spread of scores, and pass rates."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,11 +30,6 @@ class PassRate(NamedTuple):
     def percent(self) -> int:
         """Only all is 100, and only none is 0."""
         return min(max(round(100 * self.share), 1), 99) if 0 < self.share < 1 else int(100 * self.share)
-
-
-class Twins(NamedTuple):
-    problem: str
-    students: list[str]
 
 
 def ranked(book: Gradebook) -> list[tuple[int | None, Row]]:
@@ -86,22 +81,3 @@ def pass_rates(book: Gradebook, problem: Problem) -> list[PassRate]:
                 tried[index] += 1
                 passed[index] += mark.verdict is Verdict.AC and not mark.partial
     return list(map(PassRate, (case.name for case in problem.cases), passed, tried))
-
-
-def identical_sources(book: Gradebook) -> list[Twins]:
-    groups = defaultdict(list)
-    # Right outputs are alike without any copying.
-    programmed = {problem.id for problem in book.problems if not problem.task.takes_outputs}
-    for student, problem, cell in book.cells():
-        if cell.source and problem in programmed:
-            groups[problem, cell.source].append(student)
-    return [Twins(problem, students) for (problem, _), students in groups.items() if len(students) > 1]
-
-
-def twin_numbers(groups: list[Twins]) -> dict[tuple[str, str], int]:
-    """By student and problem, the number of their group, from 1."""
-    return {
-        (student, group.problem): number
-        for number, group in enumerate(groups, 1)
-        for student in group.students
-    }

@@ -52,6 +52,8 @@ def replace_reports(drafts: Path, names: Sequence[str], folder: Path, presumed: 
             path.unlink()
     if unknown:
         notices.append(_keep_together(folder, unknown))
+    for inner in {(folder / name).parent for name in names}:
+        inner.mkdir(exist_ok=True)
     (drafts / MANIFEST).write_text(json.dumps({"version": _VERSION, "files": digests}))
     for name in (MANIFEST, *names):
         (drafts / name).replace(folder / name)

@@ -27,12 +27,12 @@ def gradebook_table(book: Gradebook) -> list[list[Value]]:
 def _columns_after_the_scores(book: Gradebook) -> dict[str, Callable[[Row], Value]]:
     ranks = {row.student.label: rank for rank, row in ranking.ranked(book)}
     group_ranks = ranking.group_ranks(book)
-    twins = ranking.twin_numbers(ranking.identical_sources(book))
+    clusters = book.similarities.cluster_numbers()
 
     def notes(row: Row) -> str:
-        numbers = {problem: twins.get((row.student.label, problem)) for problem in row.cells}
-        identical = (f"{id}: identical source, group {number}" for id, number in numbers.items() if number)
-        return "; ".join([*row.notes, *identical])
+        numbers = {problem: clusters.get((row.student.label, problem)) for problem in row.cells}
+        similar = (f"{id}: similar source, cluster {number}" for id, number in numbers.items() if number)
+        return "; ".join([*row.notes, *similar])
 
     columns: dict[str, Callable[[Row], Value]] = {
         "total": lambda row: _number(row.total),

@@ -17,7 +17,8 @@ from judge.contest.students import Cohort
 from judge.contest.work import UNDECIDED_OUTPUT
 from judge.model import OUTPUTS, Verdict
 from judge.report.labels import added_name, shown_status
-from judge.report.ranking import identical_sources, ranked
+from judge.report.ranking import ranked
+from judge.report.similar_text import remarks_on, tally
 from judge.report.terminal import paint
 
 _MOST_ROWS = 200
@@ -108,8 +109,12 @@ def tell_findings(book: Gradebook, cohort: Cohort, folder: Path, remarks: Sequen
     _tell_some((f"not graded: {each.file}: {each.reason}" for each in notable), "not-graded.csv")
     print_notices(_first_of(book.notices, "index.html"))
     print_notices(_first_of(_added_flags(book), "the problems' settings"))
-    if twins := identical_sources(book):
-        tell(f"{count_of(len(twins), 'group')} of identical sources: see index.html")
+    similar = book.similarities
+    print_notices(_first_of(similar.notices, "index.html"))
+    for remark in remarks_on(similar):
+        tell(remark)
+    if similar.clusters():
+        tell(f"{tally(similar)}: see index.html")
     tell(f"reports: {folder / 'index.html'}, gradebook.csv, gradebook.xlsx, and students/ to hand back")
     for line in (*remarks, *_common_failures(book)):
         tell(line)

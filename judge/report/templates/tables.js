@@ -26,12 +26,12 @@ const widthOf = (text) => text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length 
 const footnoteOf = (cell) => FOOTNOTES.find((footnote) => footnote.applies(cell));
 
 function drawScore(cell) {
-  const twins = { href: `#group-${cell.twins}`, className: "twins", title: "Identical source" };
+  const cluster = { href: `#cluster-${cell.cluster}`, className: "similar", title: "A similar source" };
   return [
     cell.score ?? "",
     badge(cell.status, cell.note),
     cell.remark ? small("", cell.remark) : "",
-    cell.twins ? small("", element("a", twins, `same #${cell.twins}`)) : "",
+    cell.cluster ? small("", element("a", cluster, `similar #${cell.cluster}`)) : "",
   ];
 }
 

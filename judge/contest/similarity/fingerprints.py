@@ -1,0 +1,56 @@
+"""Short runs of tokens as numbers, and how much it tells that two students share one."""
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+from zlib import crc32
+
+from judge.contest.similarity.tokens import Token
+
+SHAPE_RUN, TEXT_RUN = 8, 3
+_SMALLEST_CLASS = 8
+"""In a smaller one, two or three students are not yet much of the class."""
+
+
+class Fingerprints(NamedTuple):
+    """Of one program, each once."""
+
+    shapes: Collection[int]
+    """Of runs without their names and literals, which survive a renaming."""
+    texts: Collection[int]
+    """Of shorter runs as they were written, which tell a copy from the same idea."""
+
+
+def fingerprints_of(tokens: Sequence[Token]) -> Fingerprints:
+    texts = _runs([token.text for token in tokens], TEXT_RUN)
+    return Fingerprints(array("q", set(shape_runs(tokens))), array("q", set(texts)))
+
+
+def shape_runs(tokens: Sequence[Token]) -> list[int]:
+    """The fingerprint of the run that starts at each token."""
+    return _runs([token.shape for token in tokens], SHAPE_RUN)
+
+
+def _runs(words: Sequence[bytes], length: int) -> list[int]:
+    numbers = list(map(crc32, words))  # Unlike that of bytes, the hash of numbers is the same in every run.
+    return list(map(hash, zip(*(numbers[skipped:] for skipped in range(length)), strict=False)))
+
+
+def weigh(students: Collection[Iterable[Fingerprints]], handed_out: Iterable[int]) -> dict[int, float]:
+    """The weight of each fingerprint that is handed out or that several students have. Any other weighs 1."""
+    holders: Counter[int] = Counter()
+    for attempts in students:
+        holders.update(set(chain.from_iterable(chain.from_iterable(attempts))))
+    by_count = {count: rarity(count, len(students)) for count in set(holders.values()) - {1}}
+    weights = {fingerprint: by_count[count] for fingerprint, count in holders.items() if count > 1}
+    return weights | dict.fromkeys(handed_out, 0.0)
+
+
+def rarity(holders: int, students: int) -> float:
+    """1 for what only a pair has. It falls with each further holder, and is 0 once over half have it."""
+    others = holders - 1
+    fading = min(1, max(0, 2 - 4 * others / max(students, _SMALLEST_CLASS)))
+    return fading * (1 - math.log(others) / math.log(max(students, _SMALLEST_CLASS)))

@@ -1,0 +1,73 @@
+"""How alike the programs of a class are, for one problem in one language."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import repeat
+from math import fsum
+from typing import NamedTuple
+
+from judge.contest.similarity.fingerprints import Fingerprints
+from judge.contest.similarity.index import likely_pairs
+
+ENOUGH_CODE = 120
+"""In weighted runs of tokens. A smaller program must share as much as one of this size, to be flagged."""
+_SHARE_OF_TEXTS = 0.25
+
+
+class WeightedRuns(NamedTuple):
+    """One kind of one program's fingerprints."""
+
+    total: float
+    shared: Sequence[int]
+    """Those that count, and that another student has too."""
+
+
+class WeightedProgram(NamedTuple):
+    shapes: WeightedRuns
+    texts: WeightedRuns
+
+    def is_too_short(self, threshold: float) -> bool:
+        """Whether not even an exact copy would be flagged."""
+        return self.shapes.total < threshold * ENOUGH_CODE
+
+
+class Overlap(NamedTuple):
+    students: tuple[int, int]
+    attempts: tuple[int, int]
+    """Both are places in what `overlaps` was given."""
+    score: float
+
+
+def weighted(fingerprints: Fingerprints, weights: Mapping[int, float]) -> WeightedProgram:
+    def runs(kind: Collection[int]) -> WeightedRuns:
+        return WeightedRuns(fsum(map(weights.get, kind, repeat(1.0))), list(filter(weights.get, kind)))
+
+    return WeightedProgram(*map(runs, fingerprints))
+
+
+def overlaps(
+    students: Sequence[Sequence[WeightedProgram]], weights: Mapping[int, float], threshold: float
+) -> Iterator[Overlap]:
+    """Given each student's attempts, the pairs that reach the threshold, each with its closest attempts."""
+
+    def in_common(ours: Sequence[int], theirs: Sequence[int]) -> float:
+        return fsum(map(weights.__getitem__, set(ours).intersection(theirs)))
+
+    def closest(attempts: Sequence[WeightedProgram], theirs: Sequence[int]) -> int:
+        if len(attempts) == 1:
+            return 0
+        return max((in_common(each.shapes.shared, theirs), place) for place, each in enumerate(attempts))[1]
+
+    shared = [list({run for each in attempts for run in each.shapes.shared}) for attempts in students]
+    for a, b in sorted(likely_pairs(shared, weights)):
+        first = closest(students[a], shared[b])
+        second = closest(students[b], students[a][first].shapes.shared)
+        one, other = students[a][first], students[b][second]
+        shapes = in_common(one.shapes.shared, other.shapes.shared)
+        if not shapes or shapes < threshold * ENOUGH_CODE:
+            continue
+        # Against the smaller of the two, so that padding a copy does not hide it.
+        score = (1 - _SHARE_OF_TEXTS) * shapes / min(one.shapes.total, other.shapes.total)
+        if texts := in_common(one.texts.shared, other.texts.shared):
+            score += _SHARE_OF_TEXTS * texts / min(one.texts.total, other.texts.total)
+        if (score := round(score, 4)) >= threshold:
+            yield Overlap((a, b), (first, second), score)

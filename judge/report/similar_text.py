@@ -1,0 +1,115 @@
+"""Similar sources in words, in tables for the terminal, and as JSON."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from judge.base.text import count_of, one_line, table
+from judge.contest.similarity.findings import Similarities
+from judge.contest.students import Cohort
+from judge.contest.wording import first_few
+from judge.contest.work import NO_SOURCE
+
+SCHEMA_VERSION = 1
+_MOST_ROWS = 100
+_MOST_NAMES = 8
+
+
+def percent(score: float) -> str:
+    """Rounded down, so that only a whole match is 100%."""
+    return f"{int(round(100 * score, 6))}%"
+
+
+def tally(similar: Similarities) -> str:
+    clusters = similar.clusters()
+    if not clusters:
+        compared = sum(each.compared for each in similar.problems)
+        return f"no similar sources among {count_of(compared, 'submission')}"
+    pairs = sum(len(cluster.pairs) for _, _, cluster in clusters)
+    return f"{count_of(pairs, 'pair')} of similar sources, in {count_of(len(clusters), 'cluster')}"
+
+
+def remarks_on(similar: Similarities) -> Iterator[str]:
+    """Where finding nothing does not mean that nobody copied."""
+    for each in similar.problems:
+        if each.is_too_short:
+            yield (
+                f"{each.problem}: too short to tell who copied: {each.too_short} of {each.compared} "
+                "submissions have too little code beyond what was handed out or is common"
+            )
+        for students in each.widespread:
+            yield (
+                f"{each.problem}: {len(students)} students ({first_few(students)}) sent the same program. "
+                "So many are not flagged: if you did not hand it out, look at it"
+            )
+
+
+def unused_sources(cohort: Cohort) -> list[str]:
+    unused = [file for file in cohort.skipped if not file.is_litter and not file.reason.startswith(NO_SOURCE)]
+    notices = [f"{file.file} is not compared: {file.reason}" for file in unused[:_MOST_NAMES]]
+    more = len(unused) - len(notices)
+    return notices + [f"nor are {count_of(more, 'more file')}"] * bool(more)
+
+
+def nothing_found(paths: Sequence[Path], cohort: Cohort) -> str:
+    example = "".join(f" ({each.file}: {each.reason})" for each in cohort.skipped[:1])
+    return f"{', '.join(map(str, paths))}: no submission found{example}; see --problem NAME, and --as"
+
+
+def tables(similar: Similarities, names: Mapping[str, str]) -> str:
+    """The pairs and, unless each is on its own, the clusters."""
+    pairs = [
+        [percent(pair.score), problem, names[pair.a.student], names[pair.b.student], str(number)]
+        for number, problem, pair in similar.pairs()
+    ]
+    text = _first_rows(pairs, ["score", "problem", "student", "and", "cluster"], right=[0, 4])
+    clusters = [
+        [str(number), problem, str(len(cluster.students)), _some(cluster.students)]
+        for number, problem, cluster in similar.clusters()
+    ]
+    if len(clusters) == len(pairs):
+        return text
+    return f"{text}\n\n{_first_rows(clusters, ['cluster', 'problem', 'size', 'students'], right=[0, 2])}"
+
+
+def _some(students: Sequence[str]) -> str:
+    return ", ".join([*students[:_MOST_NAMES], *["..."] * (len(students) > _MOST_NAMES)])
+
+
+def _first_rows(rows: Sequence[Sequence[str]], headings: Sequence[str], right: Sequence[int]) -> str:
+    text = table(([*map(one_line, row)] for row in rows[:_MOST_ROWS]), headings, right=right)
+    return text + f"\n... and {len(rows) - _MOST_ROWS} more with --json" * (len(rows) > _MOST_ROWS)
+
+
+def as_json(similar: Similarities) -> dict[str, Any]:
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "threshold": similar.threshold,
+        "pairs": [
+            {
+                "problem": problem,
+                "a": pair.a.student,
+                "b": pair.b.student,
+                "score": pair.score,
+                "a_file": pair.a.file,
+                "b_file": pair.b.file,
+                "cluster": number,
+            }
+            for number, problem, pair in similar.pairs()
+        ],
+        "clusters": [
+            {"cluster": number, "problem": problem, "students": cluster.students, "score": cluster.score}
+            for number, problem, cluster in similar.clusters()
+        ],
+        "problems": [
+            {
+                "problem": each.problem,
+                "compared": each.compared,
+                "too_short": each.too_short,
+                "too_short_to_tell": each.is_too_short,
+                "widespread": each.widespread,
+            }
+            for each in similar.problems
+        ],
+        "notices": similar.notices,
+    }
