@@ -9,8 +9,8 @@ from types import MappingProxyType
 
 from judge.base.errors import InputError, JudgeError
 from judge.contest.gradebook import Gradebook
-from judge.contest.similarity.contests import Load
 from judge.contest.similarity.findings import Similarities
+from judge.contest.similarity.search import Load
 from judge.report import sheets
 from judge.report.file_names import STUDENTS_FOLDER, page_names
 from judge.report.index_page import index_page

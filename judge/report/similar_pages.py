@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from judge.base.blob import digest_of
-from judge.contest.similarity.contests import Load
 from judge.contest.similarity.findings import Similarities, SimilarPair
+from judge.contest.similarity.search import Load
 from judge.report.marked_source import marked_source
 from judge.report.pages import render
 from judge.report.similar_text import as_json, percent, remarks_on, tally

@@ -1,6 +1,6 @@
 """The search through a whole contest. Findings are cached, since every adjustment writes them again."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -8,17 +8,14 @@ from pathlib import Path
 from judge.base.blob import digest_of
 from judge.base.cache import ValueCache
 from judge.base.errors import InputError
+from judge.contest.similarity.families import family_of
 from judge.contest.similarity.findings import ProblemFindings, SentProgram, Similarities
-from judge.contest.similarity.grammars import family_of
-from judge.contest.similarity.search import search_problem
+from judge.contest.similarity.search import Load, search_problem
 from judge.contest.similarity.settings import Handout, SimilaritySettings
 from judge.contest.students import Student
 from judge.jobs import codec
 from judge.jobs.keys import key_program
-from judge.model import Program
 
-Load = Callable[[str], Program]
-"""Given a key, which is a digest of the program."""
 _CACHE = ValueCache[object]("similar")
 
 

@@ -8,9 +8,11 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from judge.contest.similarity.tokens import Token
+from judge.contest.similarity.tokens import Token, read_tokens
 
 SHAPE_RUN, TEXT_RUN = 8, 3
+NEGLIGIBLE = 0.035
+"""What half of any class shares weighs less."""
 _SMALLEST_CLASS = 8
 """In a smaller one, two or three students are not yet much of the class."""
 
@@ -24,7 +26,8 @@ class Fingerprints(NamedTuple):
     """Of shorter runs as they were written, which tell a copy from the same idea."""
 
 
-def fingerprints_of(tokens: Sequence[Token]) -> Fingerprints:
+def read_fingerprints(files: Sequence[bytes], family: str, *, with_unused: bool = False) -> Fingerprints:
+    tokens = read_tokens(files, family, with_unused=with_unused)
     texts = _runs([token.text for token in tokens], TEXT_RUN)
     return Fingerprints(array("q", set(shape_runs(tokens))), array("q", set(texts)))
 
@@ -50,7 +53,11 @@ def weigh(students: Collection[Iterable[Fingerprints]], handed_out: Iterable[int
 
 
 def rarity(holders: int, students: int) -> float:
-    """1 for what only a pair has. It falls with each further holder, and is 0 once over half have it."""
-    others = holders - 1
-    fading = min(1, max(0, 2 - 4 * others / max(students, _SMALLEST_CLASS)))
-    return fading * (1 - math.log(others) / math.log(max(students, _SMALLEST_CLASS)))
+    """1 for what only a pair has, and less with each further holder.
+
+    From a quarter of the class to a half, it fades to next to nothing. That rest never flags a pair of usual
+    size, but still ranks the pairs of a class in which most have copied.
+    """
+    others, students = holders - 1, max(students, _SMALLEST_CLASS)
+    fading = min(1, max(0.1, 2 - 4 * others / students))
+    return fading * (1 - math.log(others) / math.log(students))

@@ -4,18 +4,10 @@ The grammars name their nodes much alike, so one set serves all of them for each
 """
 
 import importlib
-import time
 from functools import cache
 
-from tree_sitter import Language, Node, Parser, Point
+from tree_sitter import Language, Node, Parser
 
-from judge.base.errors import InputError
-from judge.languages.definitions import counts_as
-
-MAX_PARSE_SECONDS = 2
-_CHUNK_BYTES = 256
-
-_FAMILIES = {"c": "cpp", "cpp20": "cpp", "pypy3": "python3"}
 _MODULES = {
     "python3": "tree_sitter_python",
     "csharp": "tree_sitter_c_sharp",
@@ -80,6 +72,7 @@ NAMING_PARTS = _kinds(
     struct_specifier class_specifier"""
 )
 """So do these children, where there is no such field."""
+NAMED_BY_FIRST_CHILD = _kinds("reference_declarator variable_declaration")
 CALLS = _kinds("call call_expression method_invocation invocation_expression await_expression new_expression")
 LAMBDAS = _kinds(
     "lambda lambda_expression lambda_literal arrow_function function_expression closure_expression"
@@ -89,26 +82,13 @@ CONDITIONALS = _kinds(
 )
 
 
-def family_of(language: str) -> str:
-    """The language that stands for all between which code is copied unchanged, as from C to C++."""
-    return _FAMILIES.get(counts_as(language), counts_as(language))
-
-
 def has_grammar(family: str) -> bool:
     return family in _MODULES
 
 
 def parse(content: bytes, family: str) -> Node:
-    """Any text has a tree. Recovering from thousands of errors can take minutes, so that is cut short."""
-    deadline = time.thread_time() + MAX_PARSE_SECONDS
-
-    def read(offset: int, _: Point) -> bytes:
-        return content[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
-
-    tree = Parser(_grammar(family)).parse(read)
-    if time.thread_time() >= deadline:
-        raise InputError(f"it takes over {MAX_PARSE_SECONDS} seconds to parse")
-    return tree.root_node
+    """Any text has a tree, whatever its errors."""
+    return Parser(_grammar(family)).parse(content).root_node
 
 
 @cache

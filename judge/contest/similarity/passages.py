@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from judge.contest.similarity.findings import Passage, Span
-from judge.contest.similarity.fingerprints import SHAPE_RUN, shape_runs
+from judge.contest.similarity.fingerprints import NEGLIGIBLE, SHAPE_RUN, shape_runs
 from judge.contest.similarity.tokens import Token
 
 _MOST_PLACES = 8
@@ -39,10 +39,10 @@ def shared_passages(
 def _matches(
     a: Sequence[int], b: Sequence[int], weights: Mapping[int, float]
 ) -> Iterator[tuple[int, int, int]]:
-    """Where a match starts in each, and its length in tokens. Code that counts for nothing ends it."""
+    """Where a match starts in each, and its length in tokens. Discounted code ends it."""
     places = defaultdict(list)
     for j, run in enumerate(b):
-        if weights.get(run):
+        if weights.get(run, 0) > NEGLIGIBLE:
             places[run].append(j)
     reached: dict[int, int] = {}  # by the shift between the two, where in `a` the last match ended
     for i, run in enumerate(a):
@@ -51,7 +51,7 @@ def _matches(
                 continue
             step, length = 0, SHAPE_RUN
             while step <= length and i + step < len(a) and j + step < len(b) and a[i + step] == b[j + step]:
-                if weights.get(a[i + step]):
+                if weights.get(a[i + step], 0) > NEGLIGIBLE:
                     length = step + SHAPE_RUN
                 step += 1
             reached[j - i] = i + step

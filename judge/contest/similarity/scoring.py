@@ -25,16 +25,17 @@ class WeightedProgram(NamedTuple):
     shapes: WeightedRuns
     texts: WeightedRuns
 
-    def is_too_short(self, threshold: float) -> bool:
-        """Whether not even an exact copy would be flagged."""
-        return self.shapes.total < threshold * ENOUGH_CODE
-
 
 class Overlap(NamedTuple):
     students: tuple[int, int]
     attempts: tuple[int, int]
     """Both are places in what `overlaps` was given."""
     score: float
+
+
+def is_enough(runs: float, threshold: float) -> bool:
+    """Whether two programs that share so many could be flagged."""
+    return runs > 0 and runs >= threshold * ENOUGH_CODE
 
 
 def weighted(fingerprints: Fingerprints, weights: Mapping[int, float]) -> WeightedProgram:
@@ -63,7 +64,7 @@ def overlaps(
         second = closest(students[b], students[a][first].shapes.shared)
         one, other = students[a][first], students[b][second]
         shapes = in_common(one.shapes.shared, other.shapes.shared)
-        if not shapes or shapes < threshold * ENOUGH_CODE:
+        if not is_enough(shapes, threshold):
             continue
         # Against the smaller of the two, so that padding a copy does not hide it.
         score = (1 - _SHARE_OF_TEXTS) * shapes / min(one.shapes.total, other.shapes.total)

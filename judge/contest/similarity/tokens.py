@@ -117,11 +117,10 @@ def _defined_names(definition: Node) -> list[Node]:
         node = stack.pop()
         if node.type in grammars.NAMES:
             names.append(node)
-        elif node.type == "reference_declarator":
-            stack += node.named_children
-        else:
-            parts = [part for field in grammars.NAMING_FIELDS for part in node.children_by_field_name(field)]
-            stack += parts or [part for part in node.named_children if part.type in grammars.NAMING_PARTS]
+            continue
+        parts = [part for field in grammars.NAMING_FIELDS for part in node.children_by_field_name(field)]
+        parts = parts or [part for part in node.named_children if part.type in grammars.NAMING_PARTS]
+        stack += parts or (node.named_children[:1] if node.type in grammars.NAMED_BY_FIRST_CHILD else [])
     return names
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 import openpyxl
 import pytest
 
-from tests.judge.contest.contests import HALF, RIGHT, SUM, Contest
+from tests.judge.contest.contests import HALF, LONG_HALF, RIGHT, SUM, Contest
 from tests.support import judge, require, write_tree
 
 C_SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n'
@@ -23,9 +23,9 @@ def graded(tmp_path_factory):
     submissions = {
         "007/SUM.c": C_SUM,
         "007/bai2.py": "print(max(map(int, input().split())))",
-        "=1+1/sum.py": HALF,
+        "=1+1/sum.py": LONG_HALF,
         "<b>x<b>/sum/sum.cpp": "int main( {",
-        "Nguyễn Văn A/sum.py": HALF,
+        "Nguyễn Văn A/sum.py": LONG_HALF,
         "Nguyễn Văn A/essay.docx": "",
     }
     contest = Contest(root, submissions, {"sum": SUM, "max": {"1.in": "1 2\n", "1.ans": "2\n"}})
@@ -40,9 +40,9 @@ def test_the_csv_has_a_row_for_everyone(graded):
         "007,100,100,200,1,张三,007,",
         "008,0,0,0,4,<r>李四</r>,008,sum: missing; max: missing",
         '<b>x<b>,0,0,0,4,,,"sum: CE, does not compile; max: missing"',
-        '\'=1+1,50,0,50,2,,,"max: missing; sum: identical source, group 1"',
+        '\'=1+1,50,0,50,2,,,"max: missing; sum: similar source, cluster 1"',
         'Nguyễn Văn A,50,0,50,2,,,"max: missing (not graded: Nguyễn Văn A/essay.docx); '
-        'sum: identical source, group 1"',
+        'sum: similar source, cluster 1"',
     ]
 
 

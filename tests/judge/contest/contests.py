@@ -10,6 +10,22 @@ from tests.support import judge, write_tree
 
 RIGHT = "print(sum(map(int, input().split())))\n"
 HALF = "a, b = map(int, input().split())\nprint(a + b if a < 100 else 0)\n"
+LONG_HALF = """\
+def digits_of(word):
+    return [ord(letter) - 48 for letter in reversed(word)]
+
+def add(left, right):
+    carry, total = 0, []
+    for place in range(max(len(left), len(right))):
+        carry += sum(each[place] for each in (left, right) if place < len(each))
+        carry, digit = divmod(carry, 10)
+        total.append(digit)
+    return total + [carry] * (carry > 0)
+
+a, b = map(digits_of, input().split())
+print("".join(map(str, add(a, b)[::-1])) if len(a) < 3 else 0)
+"""
+"""As HALF, but so long that no two would write it alike."""
 SUM = {"1.in": "1 2\n", "1.ans": "3\n", "2.in": "31337000 4242\n", "2.ans": "31341242\n"}
 
 

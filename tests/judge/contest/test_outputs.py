@@ -145,7 +145,7 @@ def test_an_exam_from_the_files_to_the_evidence(tmp_path):
 
     done = judge(*command, cwd=tmp_path)
     assert (done.returncode, scores()) == (0, ["100", "100", "50"])
-    assert not any(word in done.stderr for word in ("notice", "identical", "not graded"))
+    assert not any(word in done.stderr for word in ("notice", "similar", "not graded"))
     page = (tmp_path / "out/students/cy.html").read_text()
     assert "no output: 2.out is missing" in page
     assert not any(word in page for word in (" ms<", "MiB", "Limits"))

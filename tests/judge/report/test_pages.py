@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.judge.contest.contests import HALF, RIGHT, SUM, Contest
+from tests.judge.contest.contests import LONG_HALF, RIGHT, SUM, Contest
 from tests.support import write_tree
 
 pytestmark = pytest.mark.slow
@@ -25,8 +25,8 @@ PACKAGE = {
 def contest(tmp_path_factory):
     submissions = {
         "张三.py": RIGHT,
-        "Nguyễn Văn Đức.py": HALF,
-        "copycat.py": HALF + "\n",
+        "Nguyễn Văn Đức.py": LONG_HALF,
+        "copycat.py": LONG_HALF + "# all mine\n",
         f"{MARKUP}.py": f"# </pre></script>{MARKUP}\n{ECHO}",
         "crash #1?.py": "raise ValueError(input())",
     }
@@ -63,8 +63,8 @@ def test_the_overviews(page):
     assert page.locator("#heat tbody tr").nth(1).locator("td").all_inner_texts() == ["A", "A", "W"]
     assert page.locator(".histogram b").all_inner_texts() == ["152", *"000020001"]
     assert page.locator(".rates td:last-child").all_inner_texts() == ["1/5", "3/5", "3/5"]
-    assert page.locator("ol li").all_inner_texts() == ["sum: copycat, Nguyễn Văn Đức"]
-    assert page.locator("#ranking .twins").count() == 2
+    assert page.locator(".pairs span:has(bdi)").all_inner_texts() == ["copycat and Nguyễn Văn Đức"]
+    assert page.locator("#ranking .similar").count() == 2
 
 
 @pytest.mark.parametrize("student", ["张三", "Nguyễn Văn Đức", MARKUP, "crash #1?"])

@@ -1,0 +1,46 @@
+"""The programs that a class sent for one problem in one family of languages, weighed against each other."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from judge.contest.similarity.findings import SentProgram, SimilarPair
+from judge.contest.similarity.fingerprints import Fingerprints, weigh
+from judge.contest.similarity.scoring import is_enough, overlaps, weighted
+
+Attempts = Mapping[str, Mapping[SentProgram, Fingerprints]]
+"""By student."""
+_FEWEST_OF_A_WIDESPREAD_PROGRAM = 3
+
+
+class ClassComparison:
+    def __init__(self, students: Attempts, handed_out: set[int], threshold: float) -> None:
+        self._students, self._handed_out, self._threshold = students, handed_out, threshold
+        self.weights = weigh([attempts.values() for attempts in students.values()], handed_out)
+        self._weighted = {
+            student: [weighted(fingerprints, self.weights) for fingerprints in attempts.values()]
+            for student, attempts in students.items()
+        }
+        self.long_enough = {
+            student
+            for student, attempts in self._weighted.items()
+            if any(is_enough(each.shapes.total, threshold) for each in attempts)
+        }
+        """The students of whom an exact copy would be flagged."""
+
+    def pairs(self) -> Iterator[SimilarPair]:
+        sent = [list(attempts) for attempts in self._students.values()]
+        found = overlaps(list(self._weighted.values()), self.weights, self._threshold)
+        return (
+            SimilarPair(sent[a][first], sent[b][second], score) for (a, b), (first, second), score in found
+        )
+
+    def widespread(self) -> list[tuple[str, ...]]:
+        """Those who would be flagged, were they fewer. A leaked solution looks just like a starter."""
+        senders = defaultdict[frozenset[int], dict[str, None]](dict)
+        for student, attempts in self._students.items():
+            for fingerprints in () if student in self.long_enough else attempts.values():
+                own = frozenset(fingerprints.shapes) - self._handed_out
+                if is_enough(len(own), self._threshold):
+                    senders[own][student] = None
+        fewest = max(_FEWEST_OF_A_WIDESPREAD_PROGRAM, len(self._students) / 4)
+        return [tuple(students) for students in senders.values() if len(students) >= fewest]
