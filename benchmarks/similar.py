@@ -14,6 +14,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -90,7 +91,7 @@ def speed() -> None:
             show("... MB", cost.megabytes, at_most=500 if has_target else None)
             show(f"... copies found, of {len(planted)}", len(planted & found.keys()))
             show("... other pairs flagged", len(found.keys() - planted))
-            if size <= 2500 and shutil.which("copydetect"):
+            if size <= 500 and shutil.which("copydetect"):
                 peer = cost_of(["copydetect", "-t", submissions, "-e", "cpp", "-d", "0.5", "-a"], folder)
                 show("... copydetect: seconds", peer.seconds)
                 show("... copydetect: MB", peer.megabytes)
@@ -110,18 +111,19 @@ def auc(pairs: Labelled) -> float:
 
 def ir_plag(folder: Path) -> None:
     """Each task is one class, and each of its files is paired with the original."""
-    pairs: Labelled = []
+    kinds = defaultdict[str, list[float]](list)
     for task in sorted(folder.glob("case-*")):
         paths = {f"s{number}": path for number, path in enumerate(sorted(task.rglob("*.java")))}
-        kinds = {student: path.relative_to(task).parts[0] for student, path in paths.items()}
-        (original,) = (student for student, kind in kinds.items() if kind == "original")
+        (original,) = (student for student, path in paths.items() if path.parent.name == "original")
         scores = scores_of({student: read(path) for student, path in paths.items()}, ".java", "--threshold=0")
-        pairs += (
-            (scores.get(frozenset((original, student)), 0), kind == "plagiarized")
-            for student, kind in kinds.items()
-            if student != original
-        )
+        for student in paths.keys() - {original}:
+            kinds[paths[student].parents[1].name].append(scores.get(frozenset((original, student)), 0))
+    others = [(score, False) for score in kinds.pop("non-plagiarized")]
+    copies = {level: [(score, True) for score in kinds[level]] for level in sorted(kinds)}
+    pairs = [*others, *chain(*copies.values())]
     show(f"IR-Plag, {len(pairs)} pairs: ROC AUC", auc(pairs), at_least=0.72)
+    for level, each in copies.items():
+        show(f"... only the copies of level {level}", auc(others + each))
 
 
 def conplag(folder: Path, *, only_training: bool) -> None:
@@ -131,7 +133,7 @@ def conplag(folder: Path, *, only_training: bool) -> None:
     }
     parts = {"training": read(folder / "train_pairs.csv").split()}
     if not only_training:
-        parts |= {"test": read(folder / "test_pairs.csv").split(), "all": list(rows)}
+        parts |= {"test": [pair for pair in rows if pair not in parts["training"]], "all": list(rows)}
     for version, title, target in (("version_1", "raw", 0.92), ("version_2", "without templates", 0.95)):
         classes = defaultdict[str, dict[str, str]](dict)
         for pair, row in rows.items():

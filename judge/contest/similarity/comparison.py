@@ -1,7 +1,7 @@
 """The programs that a class sent for one problem in one family of languages, weighed against each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from judge.contest.similarity.findings import SentProgram, SimilarPair
 from judge.contest.similarity.fingerprints import Fingerprints, weigh
@@ -16,23 +16,18 @@ class ClassComparison:
     def __init__(self, students: Attempts, handed_out: set[int], threshold: float) -> None:
         self._students, self._handed_out, self._threshold = students, handed_out, threshold
         self.weights = weigh([attempts.values() for attempts in students.values()], handed_out)
-        self._weighted = {
-            student: [weighted(fingerprints, self.weights) for fingerprints in attempts.values()]
-            for student, attempts in students.items()
-        }
-        self.long_enough = {
+        programs = [[weighted(each, self.weights) for each in sent.values()] for sent in students.values()]
+        sent = [list(attempts) for attempts in students.values()]
+        self.pairs = [
+            SimilarPair(sent[a][first], sent[b][second], score)
+            for (a, b), (first, second), score in overlaps(programs, self.weights, threshold)
+        ]
+        self.long_enough = {each.student for pair in self.pairs for each in (pair.a, pair.b)} | {
             student
-            for student, attempts in self._weighted.items()
+            for student, attempts in zip(students, programs, strict=True)
             if any(is_enough(each.shapes.total, threshold) for each in attempts)
         }
-        """The students of whom an exact copy would be flagged."""
-
-    def pairs(self) -> Iterator[SimilarPair]:
-        sent = [list(attempts) for attempts in self._students.values()]
-        found = overlaps(list(self._weighted.values()), self.weights, self._threshold)
-        return (
-            SimilarPair(sent[a][first], sent[b][second], score) for (a, b), (first, second), score in found
-        )
+        """The students who are flagged, or of whom an exact copy would be."""
 
     def widespread(self) -> list[tuple[str, ...]]:
         """Those who would be flagged, were they fewer. A leaked solution looks just like a starter."""

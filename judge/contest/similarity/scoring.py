@@ -11,6 +11,7 @@ from judge.contest.similarity.index import likely_pairs
 ENOUGH_CODE = 120
 """In weighted runs of tokens. A smaller program must share as much as one of this size, to be flagged."""
 _SHARE_OF_TEXTS = 0.25
+_WEIGHT_IN_THE_LARGEST_RING = 1 / 3
 
 
 class WeightedRuns(NamedTuple):
@@ -50,13 +51,14 @@ def overlaps(
 ) -> Iterator[Overlap]:
     """Given each student's attempts, the pairs that reach the threshold, each with its closest attempts."""
 
-    def in_common(ours: Sequence[int], theirs: Sequence[int]) -> float:
-        return fsum(map(weights.__getitem__, set(ours).intersection(theirs)))
+    def in_common(ours: Sequence[int], theirs: Sequence[int]) -> list[float]:
+        return list(map(weights.__getitem__, set(ours).intersection(theirs)))
 
     def closest(attempts: Sequence[WeightedProgram], theirs: Sequence[int]) -> int:
         if len(attempts) == 1:
             return 0
-        return max((in_common(each.shapes.shared, theirs), place) for place, each in enumerate(attempts))[1]
+        sizes = (fsum(in_common(each.shapes.shared, theirs)) for each in attempts)
+        return max((size, place) for place, size in enumerate(sizes))[1]
 
     shared = [list({run for each in attempts for run in each.shapes.shared}) for attempts in students]
     for a, b in sorted(likely_pairs(shared, weights)):
@@ -64,11 +66,19 @@ def overlaps(
         second = closest(students[b], students[a][first].shapes.shared)
         one, other = students[a][first], students[b][second]
         shapes = in_common(one.shapes.shared, other.shapes.shared)
-        if not is_enough(shapes, threshold):
+        if not is_enough(_evidence(shapes), threshold):
             continue
         # Against the smaller of the two, so that padding a copy does not hide it.
-        score = (1 - _SHARE_OF_TEXTS) * shapes / min(one.shapes.total, other.shapes.total)
+        score = (1 - _SHARE_OF_TEXTS) * fsum(shapes) / min(one.shapes.total, other.shapes.total)
         if texts := in_common(one.texts.shared, other.texts.shared):
-            score += _SHARE_OF_TEXTS * texts / min(one.texts.total, other.texts.total)
+            score += _SHARE_OF_TEXTS * fsum(texts) / min(one.texts.total, other.texts.total)
         if (score := round(score, 4)) >= threshold:
             yield Overlap((a, b), (first, second), score)
+
+
+def _evidence(weights: Sequence[float]) -> float:
+    """Five who copy one program make all of it less rare. So that they hide no better than two, a pair's
+    rarest run counts as 1, unless even that is common.
+    """
+    rarest = max(weights, default=0)
+    return fsum(weights) / (rarest if rarest >= _WEIGHT_IN_THE_LARGEST_RING else 1)

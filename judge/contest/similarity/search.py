@@ -36,7 +36,7 @@ def search_problem(
             family: ClassComparison(students, reader.handed_out(handouts, family), threshold)
             for family, students in families.items()
         }
-        pairs = [pair for each in classes.values() for pair in each.pairs()]
+        pairs = [pair for each in classes.values() for pair in each.pairs]
         pairs.sort(key=lambda pair: -pair.score)
         shown = most_telling(pairs, MOST_PAGES)
         pairs = [reader.with_passages(pair, classes) if pair in shown else pair for pair in pairs]

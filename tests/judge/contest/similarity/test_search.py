@@ -118,6 +118,13 @@ def test_a_program_that_most_sent_is_named_but_not_flagged():
     assert search(with_others("py", **leaked), "py", [original("py")]).widespread == ()
 
 
+@pytest.mark.parametrize(("size", "loners"), [(3, 0), (7, 20)])
+def test_a_ring_does_not_hide_itself(size, loners):
+    ring = {f"s{n}": copied("py") if n else original("py") for n in range(size)}
+    sources = with_others("py", **ring, **{f"loner{n}": f"print({n})" for n in range(loners)})
+    assert flagged(sources, "py") == [tuple(ring)]
+
+
 def test_attempts_are_compared_with_others_but_not_with_each_other():
     sources = {"ann": [OTHERS["py"][0], *[original("py")] * 9], "bob": [copied("py"), OTHERS["py"][1]]}
     (pair,) = pairs_in(search(sources, "py"))
