@@ -1,5 +1,6 @@
 """How alike the programs of a class are, for one problem in one language."""
 
+from array import array
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import repeat
 from math import fsum
@@ -41,7 +42,7 @@ def is_enough(runs: float, threshold: float) -> bool:
 
 def weighted(fingerprints: Fingerprints, weights: Mapping[int, float]) -> WeightedProgram:
     def runs(kind: Collection[int]) -> WeightedRuns:
-        return WeightedRuns(fsum(map(weights.get, kind, repeat(1.0))), list(filter(weights.get, kind)))
+        return WeightedRuns(fsum(map(weights.get, kind, repeat(1.0))), array("q", filter(weights.get, kind)))
 
     return WeightedProgram(*map(runs, fingerprints))
 
@@ -60,7 +61,7 @@ def overlaps(
         sizes = (fsum(in_common(each.shapes.shared, theirs)) for each in attempts)
         return max((size, place) for place, size in enumerate(sizes))[1]
 
-    shared = [list({run for each in attempts for run in each.shapes.shared}) for attempts in students]
+    shared = [array("q", {run for each in attempts for run in each.shapes.shared}) for attempts in students]
     for a, b in sorted(likely_pairs(shared, weights)):
         first = closest(students[a], shared[b])
         second = closest(students[b], students[a][first].shapes.shared)
