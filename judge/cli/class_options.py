@@ -8,16 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from judge.base.errors import InputError
+from judge.cli.contest_options import pair
 from judge.contest.definition import Contest
-from judge.contest.headings import KINDS
 from judge.contest.matching import Matcher
 from judge.contest.similarity.settings import DEFAULT_THRESHOLD
 from judge.contest.students import Cohort, find_students
 
-_PLAIN_SETTINGS = ("submissions", "languages", "roster", "roster_encoding", "roster_columns")
 
-
-def add_class_options(parser: argparse.ArgumentParser) -> None:
+def add_submission_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--submissions",
@@ -29,35 +27,11 @@ def add_class_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--as",
         dest="aliases",
-        type=partial(_pair, "NAME=PROBLEM"),
+        type=partial(pair, "NAME=PROBLEM"),
         action="append",
         default=[],
         metavar="NAME=PROBLEM",
         help="a name that students used for a problem (repeatable)",
-    )
-    add(
-        "--roster",
-        type=Path,
-        metavar="FILE",
-        help="the class list, as CSV or XLSX; grading fills in Moodle's worksheet or Canvas's gradebook",
-    )
-    add(
-        "--roster-column",
-        dest="roster_columns",
-        type=partial(_pair, "KIND=HEADING"),
-        action="append",
-        default=[],
-        metavar="KIND=HEADING",
-        help=f"the heading of one of the roster's columns: {', '.join(KINDS)} (repeatable)",
-    )
-    add("--roster-encoding", metavar="NAME", help="the roster's encoding, whatever it looks like")
-    add(
-        "--language",
-        dest="languages",
-        action="append",
-        default=[],
-        metavar="L",
-        help="use L for its extensions, as cpp20 for .cpp or pypy3 for .py (repeatable)",
     )
 
 
@@ -81,15 +55,10 @@ def add_similarity_options(parser: argparse.ArgumentParser, threshold_flag: str)
     )
 
 
-def with_class_options(contest: Contest, args: argparse.Namespace, *more: str) -> Contest:
-    """An option goes before what a contest file says. `more` names further options that are such settings."""
-    given = {name: value for name in (*_PLAIN_SETTINGS, *more) if (value := getattr(args, name))}
-    contest = replace(contest, aliases=[*contest.aliases, *args.aliases], **given)
-    if not contest.submissions:
+def with_submissions(contest: Contest, args: argparse.Namespace) -> Contest:
+    if not (submissions := args.submissions or contest.submissions):
         raise InputError("give --submissions PATH, the folder or zip of students' work")
-    if contest.roster is None and (contest.roster_columns or contest.roster_encoding or contest.marks_column):
-        raise InputError("--roster-column, --roster-encoding and --marks-column need a --roster")
-    return contest
+    return replace(contest, submissions=submissions)
 
 
 def find_cohort(contest: Contest, problems: list[str], ignored: Collection[Path]) -> Cohort:
@@ -118,10 +87,3 @@ def _share(text: str) -> float:
         if 0 <= (share := float(text.replace(",", "."))) <= 1:
             return share
     raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.7")
-
-
-def _pair(form: str, text: str) -> tuple[str, str]:
-    left, _, right = text.partition("=")
-    if not (left and right):
-        raise argparse.ArgumentTypeError(f"{text!r} is not {form}")
-    return left, right

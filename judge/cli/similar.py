@@ -8,7 +8,13 @@ from pathlib import Path
 
 from judge.base.console import print_notices, tell
 from judge.base.errors import ExitStatus, InputError
-from judge.cli.class_options import add_class_options, add_similarity_options, find_cohort, with_class_options
+from judge.cli.class_options import (
+    add_similarity_options,
+    add_submission_options,
+    find_cohort,
+    with_submissions,
+)
+from judge.cli.contest_options import add_roster_and_language_options, with_settings
 from judge.cli.options import add_encoding_option
 from judge.contest.definition import Contest, open_contest
 from judge.contest.files import read_sources
@@ -37,7 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a problem of which you have only the name (repeatable)",
     )
-    add_class_options(parser)
+    add_submission_options(parser)
+    add_roster_and_language_options(parser)
     add_similarity_options(parser, "--threshold")
     add("--out", type=Path, metavar="DIR", help="write pages that show each pair side by side")
     add("--json", action="store_true", help="print the findings as JSON")
@@ -83,9 +90,10 @@ def run(args: argparse.Namespace) -> int:
 def _open(args: argparse.Namespace) -> Contest:
     if not all(name.strip() for name in args.names):
         raise InputError("--problem needs a name")
-    contest = with_class_options(open_contest(args.problems, args.encoding), args)
+    contest = with_submissions(with_settings(open_contest(args.problems, args.encoding), args), args)
     # Every attempt is compared, so two rival files leave nothing undecided.
-    return replace(contest, policy=replace(contest.policy, attempts=Counted.BEST, late_penalty=Fraction(0)))
+    policy = replace(contest.policy, attempts=Counted.BEST, late_penalty=Fraction(0))
+    return replace(contest, aliases=[*contest.aliases, *args.aliases], policy=policy)
 
 
 def _check_out(folder: Path, contest: Contest) -> None:

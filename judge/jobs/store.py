@@ -62,6 +62,9 @@ class Store:
     def commit(self) -> None:
         self._db.commit()
 
+    def belongs_to_a_site(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM accounts").fetchone())
+
     def add_problem(self, keyed: KeyedProblem) -> None:
         row = (keyed.key, keyed.problem.id, json.dumps(keyed.case_keys))
         self._db.execute("INSERT OR IGNORE INTO problems VALUES (?, ?, ?)", row)
@@ -135,6 +138,15 @@ class Store:
                 self._db.executemany(statement, rows)
             self._outdate_snapshot()
         return bool(rows)
+
+    def forget_results(self, problem: str, programs: Iterable[str]) -> None:
+        """Under every version of the problem, so that no test's result is reused."""
+        statement = (
+            "DELETE FROM results WHERE program = ? AND problem IN (SELECT key FROM problems WHERE id = ?)"
+        )
+        with self._db:
+            self._db.executemany(statement, ((program, problem) for program in programs))
+            self._outdate_snapshot()
 
     def time_limit(self, key: str) -> float | None:
         row = self._db.execute("SELECT seconds FROM time_limits WHERE key = ?", (key,)).fetchone()

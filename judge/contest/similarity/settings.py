@@ -74,7 +74,7 @@ def _template(path: Path, encoding: str | None, notices: list[str]) -> Handout:
     decoded = decode(path.read_bytes(), f"--template {path}", encoding)
     if "\0" in decoded.text:
         raise InputError(f"--template {path}: not a text file; give a source, or a folder of sources")
-    notices += decoded.notices(str(path))
+    notices += decoded.notices(str(path)) if decoded.text.strip() else [f"the template {path} is empty"]
     text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
     return Handout(str(path), text.encode(errors="replace"), _language_of(path.name))
 

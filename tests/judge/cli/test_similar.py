@@ -93,9 +93,13 @@ def test_files_as_windows_saves_them(tmp_path, codec):
 
 
 def test_what_is_not_used_gets_a_notice(folder, tmp_path):
-    write_tree(tmp_path, {"given/Main.java": original("java"), "class/dee/stretch.hs": "main = print 1"})
+    write_tree(
+        tmp_path,
+        {"given/Main.java": original("java"), "given/a.py": "", "class/dee/stretch.hs": "main = print 1"},
+    )
     notices = "\n".join(similar(folder, "--template", tmp_path / "given")["notices"])
     assert "Main.java is not used: nobody wrote in its language" in notices
+    assert "a.py is empty" in notices
     assert "stretch: dee is left out: dee/stretch.hs" in notices
 
 
