@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -48,7 +47,7 @@ def add_similarity_options(parser: argparse.ArgumentParser, threshold_flag: str)
     parser.add_argument(
         threshold_flag,
         dest="threshold",
-        type=_share,
+        type=float,
         default=DEFAULT_THRESHOLD,
         metavar="SCORE",
         help="the score, from 0 to 1, at which two sources are flagged as similar (default: %(default)s)",
@@ -80,10 +79,3 @@ def find_cohort(contest: Contest, problems: list[str], ignored: Collection[Path]
         late_penalty=bool(contest.policy.late_penalty),
         ignored=ignored,
     )
-
-
-def _share(text: str) -> float:
-    with suppress(ValueError):
-        if 0 <= (share := float(text.replace(",", "."))) <= 1:
-            return share
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.7")

@@ -9,6 +9,14 @@ from judge.contest.similarity.findings import SimilarCluster, SimilarPair
 
 def clusters_of(pairs: Sequence[SimilarPair]) -> tuple[SimilarCluster, ...]:
     """Both the pairs and the clusters are best first."""
+    founders, groups = founders_of(pairs), defaultdict(list)
+    for pair in pairs:
+        groups[founders[pair.a.student]].append(pair)
+    return tuple(SimilarCluster(_students(group), tuple(group)) for group in groups.values())
+
+
+def founders_of(pairs: Iterable[SimilarPair]) -> dict[str, str]:
+    """For each student in a pair, the one who stands for their cluster."""
     partners = defaultdict(list)
     for pair in pairs:
         partners[pair.a.student].append(pair.b.student)
@@ -20,10 +28,7 @@ def clusters_of(pairs: Sequence[SimilarPair]) -> tuple[SimilarCluster, ...]:
             if (student := waiting.pop()) not in founders:
                 founders[student] = founder
                 waiting += partners[student]
-    groups = defaultdict(list)
-    for pair in pairs:
-        groups[founders[pair.a.student]].append(pair)
-    return tuple(SimilarCluster(_students(group), tuple(group)) for group in groups.values())
+    return founders
 
 
 def most_telling(pairs: Sequence[SimilarPair], count: int) -> set[SimilarPair]:

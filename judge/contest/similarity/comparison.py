@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from judge.contest.similarity.clusters import founders_of
 from judge.contest.similarity.findings import SentProgram, SimilarPair
 from judge.contest.similarity.fingerprints import Fingerprints, weigh
 from judge.contest.similarity.scoring import is_enough, overlaps, weighted
@@ -18,11 +19,18 @@ class ClassComparison:
         self.weights = weigh([attempts.values() for attempts in students.values()], handed_out)
         programs = [[weighted(each, self.weights) for each in sent.values()] for sent in students.values()]
         sent = [list(attempts) for attempts in students.values()]
+        found = {
+            SimilarPair(sent[a][first], sent[b][second], score): shares_enough
+            for (a, b), (first, second), score, shares_enough in overlaps(programs, self.weights, threshold)
+        }
+        # One that shares too little joins no students, but it is listed if others have joined them.
+        founders = founders_of(pair for pair, shares_enough in found.items() if shares_enough)
         self.pairs = [
-            SimilarPair(sent[a][first], sent[b][second], score)
-            for (a, b), (first, second), score in overlaps(programs, self.weights, threshold)
+            pair
+            for pair in found
+            if founders.get(pair.a.student, pair.a.student) == founders.get(pair.b.student)
         ]
-        self.long_enough = {each.student for pair in self.pairs for each in (pair.a, pair.b)} | {
+        self.long_enough = founders.keys() | {
             student
             for student, attempts in zip(students, programs, strict=True)
             if any(is_enough(each.shapes.total, threshold) for each in attempts)

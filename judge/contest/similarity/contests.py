@@ -11,7 +11,7 @@ from judge.base.errors import InputError
 from judge.contest.similarity.families import family_of
 from judge.contest.similarity.findings import ProblemFindings, SentProgram, Similarities
 from judge.contest.similarity.search import Load, search_problem
-from judge.contest.similarity.settings import Handout, SimilaritySettings
+from judge.contest.similarity.settings import GivenCode, SimilaritySettings
 from judge.contest.students import Student
 from judge.jobs import codec
 from judge.jobs.keys import key_program
@@ -59,7 +59,7 @@ def gather_programs(
 
 
 def _findings(
-    problem: str, sent: Sequence[SentProgram], load: Load, handouts: Sequence[Handout], threshold: float
+    problem: str, sent: Sequence[SentProgram], load: Load, handouts: Sequence[GivenCode], threshold: float
 ) -> ProblemFindings:
     names = (part for each in sent for part in (each.student, each.file, each.key))
     key = digest_of(_method(), problem, repr(threshold), *map(codec.dumps, handouts), *names)
@@ -77,7 +77,7 @@ def _method() -> str:
 
 
 def _unused_templates(
-    templates: Sequence[Handout], sent: Mapping[str, Sequence[SentProgram]], load: Load
+    templates: Sequence[GivenCode], sent: Mapping[str, Sequence[SentProgram]], load: Load
 ) -> Iterator[str]:
     unused = {family_of(each.language): each for each in templates if each.language}
     for each in (each for programs in sent.values() for each in programs):

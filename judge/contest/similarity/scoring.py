@@ -33,6 +33,7 @@ class Overlap(NamedTuple):
     attempts: tuple[int, int]
     """Both are places in what `overlaps` was given."""
     score: float
+    shares_enough: bool
 
 
 def is_enough(runs: float, threshold: float) -> bool:
@@ -67,19 +68,22 @@ def overlaps(
         second = closest(students[b], students[a][first].shapes.shared)
         one, other = students[a][first], students[b][second]
         shapes = in_common(one.shapes.shared, other.shapes.shared)
-        if not is_enough(_evidence(shapes), threshold):
+        if not shapes:
             continue
         # Against the smaller of the two, so that padding a copy does not hide it.
         score = (1 - _SHARE_OF_TEXTS) * fsum(shapes) / min(one.shapes.total, other.shapes.total)
+        if score + _SHARE_OF_TEXTS < threshold:
+            continue
         if texts := in_common(one.texts.shared, other.texts.shared):
             score += _SHARE_OF_TEXTS * fsum(texts) / min(one.texts.total, other.texts.total)
         if (score := round(score, 4)) >= threshold:
-            yield Overlap((a, b), (first, second), score)
+            yield Overlap((a, b), (first, second), score, is_enough(_evidence(shapes), threshold))
 
 
 def _evidence(weights: Sequence[float]) -> float:
-    """Five who copy one program make all of it less rare. So that they hide no better than two, a pair's
-    rarest run counts as 1, unless even that is common.
+    """How much a pair shares, with its rarest run counted as 1, unless even that is common.
+
+    Five who copy one program make all of it less rare, and must hide no better than two.
     """
     rarest = max(weights, default=0)
     return fsum(weights) / (rarest if rarest >= _WEIGHT_IN_THE_LARGEST_RING else 1)

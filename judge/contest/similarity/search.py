@@ -15,7 +15,7 @@ from judge.contest.similarity.fingerprints import Fingerprints, read_fingerprint
 from judge.contest.similarity.grammars import has_grammar
 from judge.contest.similarity.parser_process import ParserProcess
 from judge.contest.similarity.passages import shared_passages
-from judge.contest.similarity.settings import MAX_COMPARED_KIB, TOO_LARGE_TO_COMPARE, Handout
+from judge.contest.similarity.settings import MAX_COMPARED_KIB, TOO_LARGE_TO_COMPARE, GivenCode
 from judge.contest.similarity.texts import compared_files
 from judge.contest.similarity.tokens import read_tokens
 from judge.model import Program
@@ -27,7 +27,7 @@ Load = Callable[[str], Program]
 
 
 def search_problem(
-    problem: str, sent: Sequence[SentProgram], load: Load, handouts: Sequence[Handout], threshold: float
+    problem: str, sent: Sequence[SentProgram], load: Load, handouts: Sequence[GivenCode], threshold: float
 ) -> ProblemFindings:
     with closing(ParserProcess()) as parser:
         reader = _ProgramReader(load, parser)
@@ -77,7 +77,7 @@ class _ProgramReader:
         )
         return dict(families)
 
-    def handed_out(self, handouts: Sequence[Handout], family: str) -> set[int]:
+    def handed_out(self, handouts: Sequence[GivenCode], family: str) -> set[int]:
         """Leaving out dead code joins what stood apart, so a handout is read both with and without it."""
         found: set[int] = set()
         for handout in (each for each in handouts if family_of(each.language or family) == family):

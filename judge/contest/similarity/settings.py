@@ -19,7 +19,7 @@ _MOST_TEMPLATES = 1000
 
 
 @dataclass(frozen=True)
-class Handout:
+class GivenCode:
     """A file of code that anyone may use."""
 
     name: str
@@ -31,9 +31,9 @@ class Handout:
 @dataclass(frozen=True)
 class SimilaritySettings:
     threshold: float = DEFAULT_THRESHOLD
-    templates: tuple[Handout, ...] = ()
+    templates: tuple[GivenCode, ...] = ()
     """The grader's, for every problem."""
-    starters: Mapping[str, tuple[Handout, ...]] = field(default_factory=dict)
+    starters: Mapping[str, tuple[GivenCode, ...]] = field(default_factory=dict)
     """By problem id, the code among its attachments, and the files that it includes."""
     notices: tuple[str, ...] = ()
 
@@ -45,6 +45,8 @@ def similarity_settings(
     threshold: float = DEFAULT_THRESHOLD,
 ) -> SimilaritySettings:
     """Each of the `templates` is a file, or a folder of sources."""
+    if not 0 <= threshold <= 1:
+        raise InputError(f"the threshold {threshold:g} is not a number from 0 to 1, such as 0.7")
     notices: list[str] = []
     given = tuple(_template(file, encoding, notices) for path in templates for file in _files_at(path))
     starters = {}
@@ -68,7 +70,7 @@ def _files_at(path: Path) -> list[Path]:
     return files
 
 
-def _template(path: Path, encoding: str | None, notices: list[str]) -> Handout:
+def _template(path: Path, encoding: str | None, notices: list[str]) -> GivenCode:
     if path.stat().st_size > MAX_COMPARED_KIB << 10:
         raise InputError(f"--template {path}: {TOO_LARGE_TO_COMPARE}")
     decoded = decode(path.read_bytes(), f"--template {path}", encoding)
@@ -76,10 +78,10 @@ def _template(path: Path, encoding: str | None, notices: list[str]) -> Handout:
         raise InputError(f"--template {path}: not a text file; give a source, or a folder of sources")
     notices += decoded.notices(str(path)) if decoded.text.strip() else [f"the template {path} is empty"]
     text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
-    return Handout(str(path), text.encode(errors="replace"), _language_of(path.name))
+    return GivenCode(str(path), text.encode(errors="replace"), _language_of(path.name))
 
 
-def _starters(problem: Problem, encoding: str | None) -> Iterator[Handout]:
+def _starters(problem: Problem, encoding: str | None) -> Iterator[GivenCode]:
     files = [each for files in problem.included.values() for each in files.items()]
     files += [("preamble.cpp", problem.preamble)] * bool(problem.preamble)
     files += (
@@ -89,7 +91,7 @@ def _starters(problem: Problem, encoding: str | None) -> Iterator[Handout]:
     )
     for name, content in files:
         if language := _language_of(name):
-            yield Handout(
+            yield GivenCode(
                 name, clean_source(content, get_language(language), name, encoding).content, language
             )
 

@@ -11,7 +11,14 @@ from judge.report.publish import publish
 from judge.report.replacing import MANIFEST
 from tests.judge.report.exams import Exam, plain
 
-REPORTS = {"gradebook.csv", "gradebook.xlsx", "index.html", "not-graded.csv", "students/an.html"}
+REPORTS = {
+    "gradebook.csv",
+    "gradebook.xlsx",
+    "index.html",
+    "not-graded.csv",
+    "similar.json",
+    "students/an.html",
+}
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.contest.similarity.findings import SentProgram
 from judge.contest.similarity.search import search_problem
-from judge.contest.similarity.settings import DEFAULT_THRESHOLD, Handout
+from judge.contest.similarity.settings import DEFAULT_THRESHOLD, GivenCode
 from judge.languages import detect_language
 from judge.model import Program
 
@@ -124,7 +124,7 @@ def search(sources, extension, templates=(), threshold=DEFAULT_THRESHOLD):
             file = f"{student}/{number}.{extension}"
             programs[file] = Program(file, language, {file: text.encode()})
             sent.append(SentProgram(student, file, file))
-    handouts = [Handout("template", text.encode(), language) for text in templates]
+    handouts = [GivenCode("template", text.encode(), language) for text in templates]
     return search_problem("task", sent, programs.__getitem__, handouts, threshold)
 
 

@@ -122,7 +122,8 @@ def test_a_program_that_most_sent_is_named_but_not_flagged():
 def test_a_ring_does_not_hide_itself(size, loners):
     ring = {f"s{n}": copied("py") if n else original("py") for n in range(size)}
     sources = with_others("py", **ring, **{f"loner{n}": f"print({n})" for n in range(loners)})
-    assert flagged(sources, "py") == [tuple(ring)]
+    (cluster,) = search(sources, "py").clusters
+    assert (cluster.students, len(cluster.pairs)) == (tuple(ring), size * (size - 1) // 2)
 
 
 def test_attempts_are_compared_with_others_but_not_with_each_other():
