@@ -18,12 +18,21 @@ _PLAIN_SETTINGS = ("languages", "roster", "roster_encoding", "roster_columns", "
 
 
 def add_contest_options(parser: argparse.ArgumentParser) -> None:
+    add_roster_and_language_options(parser)
+    add = parser.add_argument
+    add("--marks-column", metavar="HEADING", help="the assignment in Canvas's gradebook that gets the marks")
+    add("--attempts", choices=[each.value for each in Counted], help="which of several attempts counts")
+    add("--late-penalty", metavar="PERCENT", help="what late work loses")
+    add("--show-secret", action="store_true", help="let students' pages quote secret tests and their output")
+
+
+def add_roster_and_language_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--roster",
         type=Path,
         metavar="FILE",
-        help="the class list, as CSV or XLSX; Moodle's worksheet or Canvas's gradebook gets the marks",
+        help="the class list, as CSV or XLSX; grading fills in Moodle's worksheet or Canvas's gradebook",
     )
     add(
         "--roster-column",
@@ -35,9 +44,6 @@ def add_contest_options(parser: argparse.ArgumentParser) -> None:
         help=f"the heading of one of the roster's columns: {', '.join(KINDS)} (repeatable)",
     )
     add("--roster-encoding", metavar="NAME", help="the roster's encoding, whatever it looks like")
-    add("--marks-column", metavar="HEADING", help="the assignment in Canvas's gradebook that gets the marks")
-    add("--attempts", choices=[each.value for each in Counted], help="which of several attempts counts")
-    add("--late-penalty", metavar="PERCENT", help="what late work loses")
     add(
         "--language",
         dest="languages",
@@ -46,7 +52,6 @@ def add_contest_options(parser: argparse.ArgumentParser) -> None:
         metavar="L",
         help="use L for its extensions, as cpp20 for .cpp or pypy3 for .py (repeatable)",
     )
-    add("--show-secret", action="store_true", help="let students' pages quote secret tests and their output")
 
 
 def with_contest_options(
@@ -59,8 +64,13 @@ def with_contest_options(
         policy = replace(policy, attempts=Counted(args.attempts))
     if args.late_penalty is not None:
         policy = replace(policy, late_penalty=read_penalty(args.late_penalty))
-    given = {name: value for name in _PLAIN_SETTINGS if (value := getattr(args, name))}
-    contest = replace(contest, policy=policy, **given)
+    return with_settings(replace(contest, policy=policy), args)
+
+
+def with_settings(contest: Contest, args: argparse.Namespace) -> Contest:
+    """Those that an option simply replaces, as far as the command has the option."""
+    given = {name: value for name in _PLAIN_SETTINGS if (value := getattr(args, name, None))}
+    contest = replace(contest, **given)
     if contest.roster is None and (contest.roster_columns or contest.roster_encoding or contest.marks_column):
         raise InputError("--roster-column, --roster-encoding and --marks-column need a --roster")
     return contest

@@ -2,23 +2,27 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from judge.base.console import print_notices, tell
 from judge.base.errors import ExitStatus, InputError
-from judge.cli.contest_options import add_contest_options, pair, with_contest_options
+from judge.cli.class_options import (
+    add_similarity_options,
+    add_submission_options,
+    find_cohort,
+    with_submissions,
+)
+from judge.cli.contest_options import add_contest_options, with_contest_options
 from judge.cli.executors import add_broker_option, open_executor
 from judge.cli.options import add_jobs_option, add_judging_options
 from judge.contest.adjustments import apply_adjustments
 from judge.contest.definition import Contest, open_contest, problem_notices
 from judge.contest.gradebook import make_gradebook
-from judge.contest.matching import Matcher
 from judge.contest.saving import save_snapshot
 from judge.contest.schedule import Schedule
+from judge.contest.similarity.settings import SimilaritySettings, similarity_settings
 from judge.contest.snapshot import take_snapshot
-from judge.contest.students import Cohort, find_students
+from judge.contest.students import Cohort
 from judge.jobs.limits import with_final_limits
 from judge.jobs.store import open_store
 from judge.languages.include_dirs import check_apart
@@ -33,26 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PROBLEM",
         help="a bundled id, a package, or a folder of tests; or one contest file, YAML or LemonLime's .cdf",
     )
-    add(
-        "--submissions",
-        type=Path,
-        action="append",
-        metavar="PATH",
-        help="a folder or zip of students' work (repeatable)",
-    )
+    add_submission_options(parser)
     add("--out", type=Path, metavar="DIR", help="where the results go; needed unless --dry-run is given")
     add("--dry-run", action="store_true", help="show which file is whose, and grade nothing")
-    add(
-        "--as",
-        dest="aliases",
-        type=partial(pair, "NAME=PROBLEM"),
-        action="append",
-        default=[],
-        metavar="NAME=PROBLEM",
-        help="a name that students used for a problem (repeatable)",
-    )
     add_contest_options(parser)
     add("--rejudge", action="store_true", help="grade everything again, whatever is stored")
+    add_similarity_options(parser, "--similarity-threshold")
     add_broker_option(parser)
     add_jobs_option(parser)
     add_judging_options(parser, several_problems=True, with_rules=True)
@@ -62,38 +52,26 @@ def run(args: argparse.Namespace) -> int:
     if args.out is None and not args.dry_run:
         raise InputError("give --out DIR for the results, or --dry-run to see only the matching")
     contest = with_contest_options(open_contest(args.problems, args.encoding), args, args.aliases)
-    contest = replace(contest, submissions=args.submissions or contest.submissions)
-    if not contest.submissions:
-        raise InputError("give --submissions PATH, the folder or zip of students' work")
+    contest = with_submissions(contest, args)
     ours = [*contest.own_paths, *filter(None, [args.out])]
     for overrides in contest.overrides.values():
         check_apart(overrides.include_dirs, [*contest.own_paths, *contest.submissions])
-    cohort = find_students(
-        contest.submissions,
-        Matcher(
-            contest.ids,
-            contest.aliases,
-            contest.languages,
-            contest.encoding,
-            contest.policy.attempts,
-            contest.rules,
-            [problem for problem in contest.problems if problem.task.takes_outputs],
-        ),
-        roster=contest.roster,
-        roster_encoding=contest.roster_encoding,
-        roster_columns=contest.roster_columns,
-        marks_column=contest.marks_column,
-        late_penalty=bool(contest.policy.late_penalty),
-        ignored=ours,
-    )
+    similarity = similarity_settings(contest.problems, args.templates, contest.encoding, args.threshold)
+    cohort = find_cohort(contest, contest.ids, [*ours, *args.templates])
     if not args.dry_run:
-        return _grade(contest, cohort, args, hidden=[*ours, *contest.submissions])
+        return _grade(contest, cohort, similarity, args, hidden=[*ours, *contest.submissions])
     print(summary.matching(cohort, contest.ids))
     print_notices([*problem_notices(contest.problems), *contest.notices, *cohort.notices])
     return ExitStatus.FALLS_SHORT if any(each.work.doubts for each in cohort.students) else ExitStatus.OK
 
 
-def _grade(contest: Contest, cohort: Cohort, args: argparse.Namespace, hidden: Sequence[Path]) -> int:
+def _grade(
+    contest: Contest,
+    cohort: Cohort,
+    similarity: SimilaritySettings,
+    args: argparse.Namespace,
+    hidden: Sequence[Path],
+) -> int:
     from judge.report import finishing, publish  # Their libraries take a tenth of a second to import.
 
     cohort.require_work(contest.submissions)
@@ -112,7 +90,7 @@ def _grade(contest: Contest, cohort: Cohort, args: argparse.Namespace, hidden: S
             print_notices(problem_notices(problems))
             schedule = Schedule(problems, cohort.students, store, executor)
             summary.follow(schedule)
-        snapshot = take_snapshot(contest, problems, cohort, schedule)
+        snapshot = take_snapshot(contest, problems, cohort, schedule, similarity)
         save_snapshot(store, snapshot)
         book = make_gradebook(snapshot, store)
         apply_adjustments(book)
