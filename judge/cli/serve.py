@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from judge.base.console import tell
+from judge.base.console import print_notices, tell
 from judge.base.errors import ExitStatus
 from judge.cli.contest_options import add_contest_options, with_contest_options
 from judge.cli.executors import add_broker_option, open_executor
@@ -56,21 +56,22 @@ def run(args: argparse.Namespace) -> int:
 
     contest, port = _contest(args), open_port(args.host, args.port)
     url = args.url or port.url.replace("0.0.0.0", socket.gethostname()).replace("[::]", socket.gethostname())
-    with (
-        open_shared_store(args.out) as store,
-        open_executor(args, [*contest.own_paths, args.out]) as executor,
-    ):
+    with open_shared_store(args.out) as store, open_executor(args, [args.out]) as executor:
         site = Site(store, executor, partial(_contest, args), url)
         with site.running(contest, new_jury_password=args.new_jury_password):
             if (args.out / JURY_FILE).exists():
                 tell(f"the jury signs in as `jury`, with the password in {args.out / JURY_FILE}")
-            tell(f"listening on {port.url}" + f", for {url}" * (url != port.url) + "; Ctrl-C stops the site")
+            address = port.url if url == port.url else f"{port.url}, for {url}"
+            tell(f"listening on {address}; Ctrl-C stops the site")
             public_host = urlsplit(args.url).hostname if args.url else None
             serve(make_app(site), port, public_host=public_host, on_stop=site.changes.close)
-        if site.judging.by_id:
-            for line in (*site.write_reports(), f"the reports in {args.out} are up to date"):
-                tell(line)
-    return ExitStatus.OK
+        if not site.judging.by_id:
+            return ExitStatus.OK
+        status = site.write_reports()
+        print_notices(site.report_notices)
+        lack = "" if status is ExitStatus.OK else ", but some scores are missing: start the site again"
+        tell(f"wrote the reports in {args.out}{lack}")
+        return status
 
 
 def _contest(args: argparse.Namespace) -> Contest:
@@ -80,7 +81,9 @@ def _contest(args: argparse.Namespace) -> Contest:
     is_practice = contest_file_in(args.problems) is None and contest.roster is None
     signup = (contest.site.signup or is_practice) if args.signup is None else args.signup
     feedback = Feedback(args.feedback or contest.site.feedback)
-    return replace(contest, site=replace(contest.site, signup=signup, feedback=feedback))
+    takes_late_work = contest.site.takes_late_work or args.late_penalty is not None
+    rules = replace(contest.site, signup=signup, feedback=feedback, takes_late_work=takes_late_work)
+    return replace(contest, site=rules)
 
 
 def _url(text: str) -> str:

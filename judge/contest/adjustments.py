@@ -71,7 +71,13 @@ def standing_adjustments(book: Gradebook) -> list[PlacedAdjustment]:
     standing = []
     for entry in entries:
         basis = codec.loads(Basis, entry.basis, book.store.content)
-        row, is_guess = register.find(basis.student) or (None, False)
+        if book.snapshot.has_fixed_labels:
+            row, is_guess = (
+                next((row for row in book.rows if row.student.label == entry.student), None),
+                False,
+            )
+        else:
+            row, is_guess = register.find(basis.student) or (None, False)
         standing.append(PlacedAdjustment(entry, basis, row, problems.get(fold(entry.problem)), is_guess))
     return standing
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
@@ -113,23 +113,31 @@ class _Reader:
             start=datetime.fromisoformat(top["start"]) if "start" in top else None,
             end=datetime.fromisoformat(top["end"]) if "end" in top else None,
             titles={entry.problem.id: entry.problem.title for entry in entries if entry.has_title},
-            site=self._site_rules(),
+            site=self._site_rules(problems),
         )
 
-    def _site_rules(self) -> SiteRules:
+    def _site_rules(self, problems: Sequence[Problem]) -> SiteRules:
         top, scoring = self.top, Scoring(self.top.get("scoring", Scoring.POINTS))
         is_icpc = scoring is Scoring.ICPC
         if is_icpc and "start" not in top:
             raise InputError(f"{self.path}: scoring: ICPC rules count minutes, so give a `start`")
         with self._key("freeze"):
             freeze = _freeze(top) if "freeze" in top else None
+        usual_feedback = Feedback.VERDICT if is_icpc else Feedback.TESTS if "end" in top else Feedback.REASONS
+        entries = (each if isinstance(each, dict) else {} for each in top["problems"])
         return SiteRules(
             scoring,
             int(top.get("penalty_minutes", SiteRules.penalty_minutes)),
             freeze,
-            Feedback(top.get("feedback", Feedback.VERDICT if is_icpc else Feedback.TESTS)),
-            top.get("signup", False),
-            top.get("scoreboard", True),
+            freeze_follows_end=not isinstance(top.get("freeze", ""), str),
+            feedback=Feedback(top.get("feedback", usual_feedback)),
+            signup=top.get("signup", False),
+            scoreboard=top.get("scoreboard", True),
+            takes_late_work="late_penalty" in top,
+            kits={
+                problem.id: _names(own.get("publish", [])) if own.get("kit", True) else None
+                for problem, own in zip(problems, entries, strict=True)
+            },
         )
 
     def listed(self) -> list[ListedProblem]:

@@ -75,6 +75,8 @@ class Snapshot:
     """Students' pages may quote secret tests."""
     mark_sheet: MarkSheet | None = None
     similarity: SimilaritySettings = field(default_factory=SimilaritySettings)
+    has_fixed_labels: bool = False
+    """They are a site's logins, so each always means the same student."""
 
 
 def take_snapshot(

@@ -19,6 +19,8 @@ class TimedAttempt(NamedTuple):
     received_at: datetime
     cell: Cell | None
     """After any penalty for lateness. None until it has been judged."""
+    is_provisional: bool = False
+    """It counts for now, and shows as pending too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class ProblemStanding:
     tries: int = 0
     """Under ICPC rules, those that compiled, up to the one that solved it."""
     pending: int = 0
-    """Attempts that are not judged yet, met a fault of the judge, or are hidden by the freeze."""
+    """Attempts that are not finally judged yet, met a fault of the judge, or are hidden by the freeze."""
     minute: int = 0
     """Under ICPC rules, when it was solved."""
 
@@ -51,17 +53,19 @@ def problem_standing(
     freeze: datetime | None = None,
 ) -> ProblemStanding:
     """`attempts` are those that count, in order. Of those from `freeze` on, only the number shows."""
-    attempts = [each if _is_known(each, freeze) else each._replace(cell=None) for each in attempts]
-    if adjustment and freeze and datetime.fromisoformat(adjustment.made_at) >= freeze.replace(microsecond=0):
+    attempts = [
+        each if _is_known(each, freeze) else TimedAttempt(each.received_at, None) for each in attempts
+    ]
+    most = contest.policy.max_score(problem)
+    if adjustment and most is not None and adjustment.score > most:  # As in the gradebook.
         adjustment = None
     if contest.site.scoring is Scoring.ICPC:
         return _by_icpc_rules(contest, problem, attempts, adjustment)
     cells = [each.cell for each in attempts if each.cell]
     counted = counted_cell(cells, problem, contest.policy) if cells else None
     score = adjustment.score if adjustment else counted.score if counted else None
-    most = contest.policy.max_score(problem)
     is_solved = score == most if most else counted is not None and counted.status == Verdict.AC
-    return ProblemStanding(score, is_solved, len(cells), len(attempts) - len(cells))
+    return ProblemStanding(score, is_solved, len(cells), _pending(attempts))
 
 
 def standing_of(contest: Contest, problems: Iterable[ProblemStanding]) -> Standing:
@@ -95,14 +99,21 @@ def _is_known(attempt: TimedAttempt, freeze: datetime | None) -> bool:
     return not is_frozen and attempt.cell is not None and attempt.cell.score is not None
 
 
+def _pending(attempts: Iterable[TimedAttempt]) -> int:
+    return sum(each.cell is None or each.is_provisional for each in attempts)
+
+
+def _rejections(attempts: Iterable[TimedAttempt]) -> int:
+    return sum(each.cell is not None and each.cell.status != Verdict.CE for each in attempts)
+
+
 def _by_icpc_rules(
     contest: Contest, problem: Problem, attempts: Sequence[TimedAttempt], adjustment: Adjustment | None
 ) -> ProblemStanding:
     most = contest.policy.max_score(problem)
-    attempts = [each for each in attempts if not (each.cell and each.cell.status == Verdict.CE)]
     accepted = (
         number
-        for number, (_, cell) in enumerate(attempts, 1)
+        for number, (_, cell, _) in enumerate(attempts, 1)
         if cell and cell.status == Verdict.AC and most in (None, cell.score)
     )
     solving, made_at = next(accepted, None), None
@@ -112,11 +123,9 @@ def _by_icpc_rules(
         before = sum(each.received_at.replace(microsecond=0) <= made_at for each in attempts)
         solving = min(solving or before, before) if most in (None, adjustment.score) else None
     counted = attempts[:solving]
-    pending = sum(each.cell is None for each in counted)
     if solving is None:
-        return ProblemStanding(tries=len(counted) - pending, pending=pending)
-    solved_at = counted[-1].received_at if counted else made_at
-    assert solved_at and contest.start
-    minute = max(0, (solved_at - contest.start.astimezone()) // timedelta(minutes=1))
-    rejected = sum(each.cell is not None for each in counted[:-1])
-    return ProblemStanding(most, True, rejected + 1, pending, minute)
+        return ProblemStanding(tries=_rejections(counted), pending=_pending(counted))
+    solved_at = counted[-1].received_at if counted else min(filter(None, (made_at, contest.end)))
+    assert contest.start
+    minute = max(0, (solved_at - contest.start) // timedelta(minutes=1))
+    return ProblemStanding(most, True, _rejections(counted[:-1]) + 1, _pending(counted), minute)

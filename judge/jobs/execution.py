@@ -8,6 +8,7 @@ each job to `run_job`. Job and Outcome hold no paths, so `judge.jobs.codec` can 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import Protocol
 
 from judge.base.blob import digest_of
@@ -73,6 +74,9 @@ class Executor(Protocol):
 
 
 class LiveExecutor(Executor, Protocol):
+    def hide(self, *paths: Path) -> None:
+        """Keep these out of the sight of programs that run on this machine."""
+
     def work_through(self, source: JobSource) -> None:
         """Grade the source's jobs until it is closed. Each is taken only when there is room for it."""
 

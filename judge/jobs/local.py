@@ -47,6 +47,9 @@ class LocalExecutor:
         worker = socket.gethostname()
         return in_parallel(lambda job: run_job(job, self.sandbox, worker), jobs, self.slots)
 
+    def hide(self, *paths: Path) -> None:
+        self.sandbox.hide(*paths)
+
     def work_through(self, source: JobSource) -> None:
         """A job's tests spread over the slots that no other job is using."""
         worker, slot = socket.gethostname(), threading.Semaphore(self.slots)

@@ -46,7 +46,8 @@ CREATE TABLE accounts (
     name TEXT NOT NULL,
     password_hash TEXT NOT NULL,
     roster_key TEXT NOT NULL,
-    extra_minutes INTEGER NOT NULL
+    extra_minutes INTEGER NOT NULL,
+    has_signed_up INTEGER NOT NULL
 );
 CREATE TABLE sessions (
     id INTEGER PRIMARY KEY,

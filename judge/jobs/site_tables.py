@@ -14,6 +14,8 @@ class Account(NamedTuple):
     roster_key: str = ""
     """Tells its row of the roster. Empty for one that was made on the site."""
     extra_minutes: int = 0
+    has_signed_up: bool = False
+    """Its holder made it, and chose its login."""
 
 
 class SignIn(NamedTuple):

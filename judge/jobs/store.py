@@ -139,13 +139,13 @@ class Store:
             self._outdate_snapshot()
         return bool(rows)
 
-    def forget_results(self, problem: str, programs: Iterable[str]) -> None:
-        """Under every version of the problem, so that no test's result is reused."""
+    def forget_results(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Each is a problem's id and a program's key. Results for the problem's older versions go too."""
         statement = (
             "DELETE FROM results WHERE program = ? AND problem IN (SELECT key FROM problems WHERE id = ?)"
         )
         with self._db:
-            self._db.executemany(statement, ((program, problem) for program in programs))
+            self._db.executemany(statement, ((program, problem) for problem, program in pairs))
             self._outdate_snapshot()
 
     def time_limit(self, key: str) -> float | None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from typing import Self
 
 from redis import RedisError
@@ -63,6 +64,9 @@ class ClusterExecutor:
         dispatcher = Dispatcher(self._connection, self._pools, self._wait_limit)
         yield from self._runs.enter_context(closing(dispatcher)).run(jobs)
         dispatcher.close()
+
+    def hide(self, *paths: Path) -> None:
+        """None run here."""
 
     def work_through(self, source: JobSource) -> None:
         """It outlasts a broker or workers that are away: the jobs in hand are then sent anew."""

@@ -1,8 +1,7 @@
 """Who may sign in: the jury, the roster's people, and those who were added on the site."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from judge.contest.person import Person
 from judge.contest.wording import first_few
 from judge.jobs.site_tables import Account
 from judge.sandbox import usable_cores
+from judge.server.site.enrolling import by_roster_key, match_accounts, notices_of_twins
 from judge.server.site.passwords import hash_password, new_password
 from judge.server.site.refusal import RefusedRequestError
 from judge.server.site.storage import SharedStore
@@ -52,13 +52,16 @@ class Accounts:
     def contestants(self) -> list[Account]:
         return [account for account in list(self.by_id.values()) if not is_jury(account)]
 
+    def is_listed(self, account: Account) -> bool:
+        return account.roster_key in self._listed
+
     def may_enter(self, account: Account) -> bool:
-        return not account.roster_key or account.roster_key in self._listed
+        return not account.roster_key or self.is_listed(account)
 
     def person(self, account: Account) -> Person:
         return self._listed.get(account.roster_key) or Person(account.name, account.login)
 
-    def add(self, login: str, name: str, password: str) -> Account:
+    def add(self, login: str, name: str, password: str, *, has_signed_up: bool = False) -> Account:
         if not _LOGIN.fullmatch(login):
             raise RefusedRequestError("bad_login")
         hashed = hash_password(password)
@@ -67,7 +70,8 @@ class Accounts:
                 raise RefusedRequestError("login_taken", 409)
             if len(self.by_id) >= MAX_ACCOUNTS:
                 raise RefusedRequestError("site_full", 403)
-            store.site.save(account := Account(store.site.next_id(Account), login, name, hashed))
+            account = Account(store.site.next_id(Account), login, name, hashed, has_signed_up=has_signed_up)
+            store.site.save(account)
             self._remember(account)
         return account
 
@@ -85,29 +89,37 @@ class Accounts:
 
         `hand_out` gets their slips, and how many came before. It is called first, so no password is lost.
         """
-        listed = dict(zip(_roster_keys(people), people, strict=True))
-        known = {account.roster_key: account for account in self.contestants() if account.roster_key}
+        listed = by_roster_key(people)
+        known = match_accounts(listed, self.contestants())
         passwords = {key: new_password() for key in listed if key not in known}
         hashes = dict(
             in_parallel(lambda key: (key, hash_password(passwords[key])), passwords, usable_cores())
         )
         with self._shared.held() as store:
-            logins = self._logins_for({key: listed[key] for key in passwords})
+            logins, first_id = (
+                self._logins_for({key: listed[key] for key in passwords}),
+                store.site.next_id(Account),
+            )
             new = [
                 Account(id, logins[key], listed[key].name, hashes[key], key)
-                for id, key in enumerate(passwords, store.site.next_id(Account))
+                for id, key in enumerate(passwords, first_id)
             ]
             if new:
-                hand_out([Slip(listed[key], logins[key], passwords[key]) for key in passwords], len(known))
+                earlier = sum(bool(account.roster_key) for account in self.by_id.values())
+                hand_out([Slip(listed[key], logins[key], passwords[key]) for key in passwords], earlier)
             kept = (
-                self.by_id[known[key].id]._replace(name=listed[key].name) for key in known.keys() & listed
+                self.by_id[each.id]._replace(name=listed[key].name, roster_key=key)
+                for key, each in known.items()
             )
             changed = [*new, *(account for account in kept if account != self.by_id[account.id])]
             store.site.save(*changed)
+            self._listed |= listed  # So that one whose key changes is never signed out, even for a moment.
             self._remember(*changed)
             self._listed = listed
-        gone = [account.login for key, account in known.items() if key not in listed]
-        return [f"no longer on the roster, and so cannot sign in: {first_few(gone)}"] if gone else []
+        notices = list(notices_of_twins(people))
+        if gone := [account.login for account in self.contestants() if not self.may_enter(account)]:
+            notices.append(f"no longer on the roster, and so cannot sign in: {first_few(gone)}")
+        return notices
 
     def _logins_for(self, people: dict[str, Person]) -> dict[str, str]:
         """The roster's id, or else `u001` and so on: a name is hard to type exactly."""
@@ -127,15 +139,3 @@ class Accounts:
     def _remember(self, *accounts: Account) -> None:
         for account in accounts:
             self.by_id[account.id] = self._by_login[loose(account.login)] = account
-
-
-def _roster_keys(people: Sequence[Person]) -> Iterator[str]:
-    """Namesakes without ids are told apart by their groups, and then by their order."""
-    names = Counter(person.name for person in people if not person.id)
-    seen = Counter[str]()
-    for person in people:
-        key = f"id {person.id}" if person.id else f"name {person.name}"
-        if not person.id and names[person.name] > 1:
-            seen[key := f"{key} in {person.group}"] += 1
-            key = f"{key}, {seen[key]}"
-        yield key

@@ -1,6 +1,7 @@
 """What a viewer may know of a submission. Pages get results only through here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -72,7 +73,7 @@ def shown_submission(visit: Visit, submitted: Submitted, judged: Judged | None) 
 
 def shown_report(problem: Problem, scale: Fraction, report: Report, feedback: Feedback) -> ShownReport:
     """A contestant gets nothing of a JE, whose cause may quote a checker or a test."""
-    sees_tests = feedback.covers(Feedback.TESTS)
+    sees_tests, sees_reasons = feedback.covers(Feedback.TESTS), feedback.covers(Feedback.REASONS)
     lines = (
         ShownLines(problem, scale, show_secret=feedback is Feedback.FULL).of(report) if report.cases else ()
     )
@@ -81,13 +82,25 @@ def shown_report(problem: Problem, scale: Fraction, report: Report, feedback: Fe
         mosts = {group.name: group.max_score for group in problem.secret.groups()}
         mosts |= {case.name: case.max_score for case in problem.cases}
         scores = subtask_scores(problem, report)
-        mosts[problem.secret.name] = None if len(scores) > 1 else problem.secret.max_score
+        mosts[problem.secret.name] = None
+        scores = scores if len(scores) > 1 else {}
         subtasks = {
             name: (score * scale, (most := mosts[name]) and most * scale) for name, score in scores.items()
         }
     return ShownReport(
         "" if report.verdict is Verdict.JE else report.compile_log,
         subtasks,
-        tuple(line for line in lines if sees_tests or line.part.is_sample),
-        (*report.forgiven, *report.notices) if sees_tests and report.verdict is not Verdict.JE else (),
+        tuple(
+            line if sees_reasons else _without_reason(line)
+            for line in lines
+            if sees_tests or line.part.is_sample
+        ),
+        (*report.forgiven, *report.notices) if sees_reasons and report.verdict is not Verdict.JE else (),
+    )
+
+
+def _without_reason(line: ShownLine) -> ShownLine:
+    """A program can choose the line on which it fails, and so tell its author of a secret input."""
+    return (
+        line._replace(result=replace(line.result, message="")) if line.result and not line.is_open else line
     )

@@ -1,6 +1,7 @@
 """The site's submissions as the gradebook of `judge grade`, from which its reports and adjustments come."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,6 +15,7 @@ from judge.jobs.store import Store
 from judge.server.site.accounts import Accounts
 from judge.server.site.judging import Judging
 from judge.server.site.served import Moment
+from judge.server.site.strays import notices_of_strays, stray_accounts
 
 _NOT_COUNTED = {Moment.BEFORE: "it came before the start", Moment.AFTER: "it came after the end"}
 
@@ -28,7 +30,12 @@ def gradebook_of(
     """Hold the store's `results_lock` while it is used. A row's label is the account's login."""
     served, contest = judging.served, judging.served.contest
     in_order = sorted(entrants, key=lambda account: natural_key(account.login))
-    rows = [_entrant(account, accounts, judging) for account in in_order]
+    strays, doubts = stray_accounts(accounts, judging), defaultdict[int, set[str]](set)
+    for stray, lookalike in ((stray, each) for stray, alike in strays for each in alike):
+        if not judging.of_account(lookalike.id):
+            doubts[lookalike.id].update(each.problem for each in judging.of_account(stray.id))
+    notices = (*notices, *notices_of_strays(strays, has_mark_sheet=served.roster.mark_sheet is not None))
+    rows = [_entrant(account, accounts, judging, doubts[account.id]) for account in in_order]
     if len({row.group for row in rows}) == 1:
         rows = [replace(row, group="") for row in rows]
     snapshot = Snapshot(
@@ -42,11 +49,12 @@ def gradebook_of(
         show_secret=contest.show_secret,
         mark_sheet=served.roster.mark_sheet,
         similarity=similarity_settings(contest.problems, encoding=contest.encoding),
+        has_fixed_labels=True,
     )
     return make_gradebook(snapshot, store)
 
 
-def _entrant(account: Account, accounts: Accounts, judging: Judging) -> Entrant:
+def _entrant(account: Account, accounts: Accounts, judging: Judging, doubted: Collection[str]) -> Entrant:
     served, person = judging.served, accounts.person(account)
     attempts: dict[str, list[StoredAttempt]] = {problem: [] for problem in served.problems}
     skipped, absences = [], {}
@@ -66,6 +74,7 @@ def _entrant(account: Account, accounts: Accounts, judging: Judging) -> Entrant:
         problem: Answer(tuple(own)) if own else Answer(absence=absences.get(problem, ""))
         for problem, own in attempts.items()
     }
+    answers |= dict.fromkeys(doubted, Answer(doubt="work from another account may belong to this one"))
     is_late = any(attempt.late for own in attempts.values() for attempt in own)
     return Entrant(account.login, answers, person, person.group, is_late, tuple(skipped))
 
@@ -77,7 +86,7 @@ def _name(submitted: Submitted) -> str:
 def _notices(entrants: Sequence[Account], judging: Judging) -> Iterator[str]:
     submissions = [(account, each) for account in entrants for each in judging.of_account(account.id)]
     if waiting := sum(judging.judged(each) is None for _, each in submissions):
-        yield f"{count_of(waiting, 'submission')} had not been judged yet: write the reports again"
+        yield f"{count_of(waiting, 'submission')} had not been judged yet"
     for account, each in submissions:
         if each.notice:
             yield f"{account.login}, {_name(each)}: {each.notice}"

@@ -79,6 +79,8 @@ async def _admitted(page: Page, visit: Visit) -> Response:
     else:
         visit.site.rates.spend(rates.ANONYMOUS_REQUESTS, visit.address)
     if page.access is not Access.ANYONE and not visit.user:
+        if visit.request.method == "POST" and page.path != "/sign-out":
+            raise RefusedRequestError("signed_out", 403)
         return visit.go_to("/sign-in")
     if page.access is Access.JURY and not visit.is_jury:
         raise RefusedRequestError("jury_only", 403)

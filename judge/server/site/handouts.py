@@ -1,5 +1,6 @@
 """What contestants get of a problem: its statements and its kit. They are made once, when it is read."""
 
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,13 +24,15 @@ class WebStatement(NamedTuple):
     facts: Sequence[tuple[str, str]]
     body: Markup
     pdf: Blob | None = None
-    """A statement that has no source. `body` then has only the samples."""
+    """If it has no source that can be read, `body` has only the samples."""
 
 
 @dataclass(frozen=True)
 class Handout:
     statements: Mapping[str, WebStatement]
     """By language. There is at least one."""
+    failures: Mapping[str, str]
+    """By language, why a statement is not among them."""
     kit: Blob | None
     notices: Sequence[str]
 
@@ -43,21 +46,29 @@ class Handout:
 def make_handout(contest: Contest, problem: Problem) -> Handout:
     """What cannot be made is left out, with a notice: the contest can go on without it."""
     notices: list[str] = []
-    statements = {}
+    statements, failures = {}, {}
     for language, path in problem.statements.items():
+        pdf = Blob(path.read_bytes()) if path.suffix.lower() == ".pdf" else None
         try:
-            statements[language] = _statement(contest, problem, language, notices)
+            statements[language] = _statement(contest, problem, language, notices)._replace(pdf=pdf)
         except JudgeboxError as error:
-            if path.suffix.lower() == ".pdf":
-                samples = _statement(contest, problem, None, notices)
-                statements[language] = samples._replace(language=language, pdf=Blob(path.read_bytes()))
+            if pdf:
+                statements[language] = _statement(contest, problem, None, notices)._replace(
+                    language=language, pdf=pdf
+                )
             else:
+                failures[language] = str(error)
                 notices.append(f"its statement in `{language}` is not shown: {error}")
     if not statements:
         notices.append("it has no statement, so contestants see only its limits and samples")
         statements["en"] = _statement(contest, problem, None, notices)
-    kit = _kit(problem, notices)
-    return Handout(statements, kit, notices)
+    publish = contest.site.kits.get(problem.id, ())
+    kit = None if publish is None else _kit(problem, publish, notices)
+    return Handout(statements, failures, kit, [_in_contest_terms(notice) for notice in notices])
+
+
+def _in_contest_terms(notice: str) -> str:
+    return re.sub(r"pass --publish (\w+)", r"give the problem `publish: [\1]` in a contest file", notice)
 
 
 def _statement(contest: Contest, problem: Problem, language: str | None, notices: list[str]) -> WebStatement:
@@ -66,12 +77,13 @@ def _statement(contest: Contest, problem: Problem, language: str | None, notices
     return WebStatement(chapter.language, chapter.title, chapter.facts, body_of(chapter))
 
 
-def _kit(problem: Problem, notices: list[str]) -> Blob | None:
+def _kit(problem: Problem, publish: Sequence[str], notices: list[str]) -> Blob | None:
     with tempfile.TemporaryDirectory(prefix="judgebox-kit-") as folder:
         path = Path(folder, "kit.zip")
         try:
-            notices += (f"its kit: {notice}" for notice in write_kit(problem, path))
+            remarks = write_kit(problem, path, publish, checker_is_secret=True)
         except JudgeboxError as error:
             notices.append(f"it has no kit: {error}")
             return None
+        notices += (f"its kit: {remark}" for remark in remarks)
         return Blob(path.open("rb"))

@@ -30,8 +30,8 @@ class Judged(NamedTuple):
     is_provisional: bool = False
 
     @property
-    def is_final(self) -> bool:
-        return self.cell.score is not None and not self.is_provisional
+    def needs_another_try(self) -> bool:
+        return self.cell.score is None or self.is_provisional
 
     @property
     def result(self) -> int | None:
@@ -45,6 +45,7 @@ class Judging:
         """`on_change` gets the account of each submission that has come, or whose result has changed."""
         self._shared, self._executor, self._queue, self._on_change = shared, executor, queue, on_change
         self.served: ServedContest
+        self._current: tuple[ServedContest, dict[_Pair, Judged]]
         self.by_id: dict[int, Submitted] = {}
         self._by_account: defaultdict[int, list[Submitted]] = defaultdict(list)
         self._senders: defaultdict[_Pair, set[int]] = defaultdict(set)
@@ -63,6 +64,11 @@ class Judging:
 
     def judged(self, submitted: Submitted) -> Judged | None:
         return self._judged.get(_pair(submitted))
+
+    def results_under(self, served: ServedContest) -> Callable[[Submitted], Judged | None]:
+        """`judged`, for a reader that must not mix the results from before a reload with those after it."""
+        current, results = self._current
+        return lambda submitted: results.get(_pair(submitted)) if current is served else None
 
     def ticket(self, submitted: Submitted) -> Ticket | None:
         return self._tickets.get(_pair(submitted))
@@ -88,11 +94,8 @@ class Judging:
                 return last
             if len(own) >= MAX_OF_AN_ACCOUNT:
                 raise RefusedRequestError("too_many_submissions", 403, most=MAX_OF_AN_ACCOUNT)
-            key, id, notice = (
-                store.add_program(program),
-                store.site.next_id(Submitted),
-                "; ".join(program.notices),
-            )
+            id, key = store.site.next_id(Submitted), store.add_program(program)
+            notice = "; ".join(program.notices)
             submitted = Submitted(id, account.id, problem, key, program.language, received_at, notice)
             store.site.save(submitted)
             self._remember(submitted)
@@ -100,6 +103,18 @@ class Judging:
                 self._enqueue(submitted, account.id)
         self._on_change(account.id)
         return submitted
+
+    def move(self, giver: Account, taker: Account) -> None:
+        """All of one account's submissions become another's."""
+        with self._shared.held() as store:
+            moved = [each._replace(account=taker.id) for each in self._by_account.get(giver.id, ())]
+            store.site.save(*moved)
+            self._by_account[giver.id] = []
+            for submitted in moved:
+                self._remember(submitted)
+            self._by_account[taker.id] = sorted(self._by_account[taker.id])
+        for account in (giver, taker):
+            self._on_change(account.id)
 
     def follow(self, served: ServedContest, *, is_rejudge: bool) -> int:
         """Go over to the contest as it now is, and return how many programs must be judged for it.
@@ -124,7 +139,7 @@ class Judging:
             with self._shared.held():
                 self._withdraw(list(self._tickets))
                 was_waiting = pairs().keys() - self._judged.keys()
-                self.served, self._judged = served, found
+                self.served, self._judged = self._current = served, found
                 missing = [each for pair, each in pairs().items() if pair not in found]
                 for each in missing:
                     is_own_turn = not is_rejudge or _pair(each) in was_waiting
@@ -135,10 +150,9 @@ class Judging:
         """Run every test again, whatever is stored. Returns how many programs that is."""
         with self._shared.results_lock, self._shared.held() as store:
             chosen = {_pair(each): each for each in submissions if each.problem in self.served.problems}
-            for problem in {problem for problem, _ in chosen}:
-                store.forget_results(problem, [program for other, program in chosen if other == problem])
-                for program in [program for other, program in chosen if other == problem]:
-                    self._judged.pop((problem, program), None)
+            store.forget_results(chosen)
+            for pair in chosen:
+                self._judged.pop(pair, None)
             self._withdraw(chosen)
             for submitted in chosen.values():
                 self._enqueue(submitted, REJUDGING)

@@ -10,7 +10,7 @@ from limits.strategies import FixedWindowRateLimiter
 from judge.server.site.refusal import RefusedRequestError
 
 # For each account.
-REQUESTS = parse("200 per 10 seconds")
+REQUESTS = parse("500 per 10 seconds")
 SUBMISSIONS = parse("12 per minute")
 SUBMITTED_KIB = parse("262144 per hour")
 TRIALS = parse("20 per minute")

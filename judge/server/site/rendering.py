@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from judge.base.text import format_score, printable
 from judge.grading.hints import hints_for_compile_log
+from judge.languages.definitions import all_languages
 
 _FOLDER = Path(__file__).parent
 LANGUAGES = tuple(sorted(path.stem for path in (_FOLDER / "translations").glob("*.toml")))
@@ -52,10 +53,16 @@ def environment(language: str) -> jinja2.Environment:
     templates.filters |= {
         "hints_for_compile_log": hints_for_compile_log,
         "in_path": partial(quote, safe=""),
+        "language_name": _language_name,
         "printable": printable,
         "score": format_score,
     }
     return templates
+
+
+def _language_name(id: str) -> str:
+    language = all_languages().get(id)
+    return language.name if language else ""
 
 
 def _as_shown(value: object) -> object:

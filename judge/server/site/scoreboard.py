@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -12,9 +11,9 @@ from markupsafe import Markup
 from judge.base.text import natural_key
 from judge.contest.cells import late_cell
 from judge.contest.standings import Standing, TimedAttempt, in_order, problem_standing, standing_of
-from judge.jobs.adjustments import Adjustment
 from judge.jobs.site_tables import Account
 from judge.server.site.accounts import Accounts
+from judge.server.site.adjusted import AdjustmentHistory
 from judge.server.site.judging import Judging
 from judge.server.site.served import Moment, ServedContest
 
@@ -41,8 +40,7 @@ class Scoreboard:
 
     def __init__(self, accounts: Accounts, judging: Judging) -> None:
         self._accounts, self._judging = accounts, judging
-        self.adjustments: Mapping[tuple[int, str], Adjustment] = {}
-        """By account and problem."""
+        self.adjustments = AdjustmentHistory()
         self._resets = self._changes = 0
         self._changes_of = Counter[int]()
         self._standings: dict[tuple[int, datetime | None], tuple[object, Standing]] = {}
@@ -82,17 +80,16 @@ class Scoreboard:
         ]
 
     def _reckon(self, served: ServedContest, account: Account, freeze: datetime | None) -> Standing:
-        contest, attempts = served.contest, defaultdict(list)
+        contest, attempts, result_of = served.contest, defaultdict(list), self._judging.results_under(served)
         for submitted in self._judging.of_account(account.id):
             if served.counts(moment := served.moment(account, submitted.received_at)):
-                judged = self._judging.judged(submitted)
-                cell = judged.cell if judged else None
+                cell, is_provisional = result_of(submitted) or (None, False)
                 if cell and moment is Moment.AFTER:
                     cell = late_cell(cell, contest.policy)
-                attempts[submitted.problem].append(TimedAttempt(submitted.received_at, cell))
+                attempts[submitted.problem].append(TimedAttempt(submitted.received_at, cell, is_provisional))
         problems = (
             problem_standing(
-                contest, each.problem, attempts[id], self.adjustments.get((account.id, id)), freeze
+                contest, each.problem, attempts[id], self.adjustments.standing(account, id, freeze), freeze
             )
             for id, each in served.problems.items()
         )

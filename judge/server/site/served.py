@@ -67,10 +67,13 @@ class ServedContest:
 
     def counts(self, moment: Moment) -> bool:
         """Whether a submission from then does. Without a penalty for it, a late one is only practice."""
-        return moment is Moment.DURING or (moment is Moment.AFTER and bool(self.contest.policy.late_penalty))
+        return moment is Moment.DURING or (moment is Moment.AFTER and self.contest.site.takes_late_work)
 
 
-def serve_contest(contest: Contest, executor: Executor, store: Store) -> ServedContest:
+def serve_contest(
+    contest: Contest, executor: Executor, store: Store, before: ServedContest | None
+) -> ServedContest:
+    """`before` is what a reload replaces."""
     contest = replace(
         contest,
         start=_with_zone(contest.start),
@@ -79,7 +82,7 @@ def serve_contest(contest: Contest, executor: Executor, store: Store) -> ServedC
     )
     roster, languages = _roster(contest), _languages(contest, executor)
     problems = [
-        with_final_limits(problem, contest.overrides_of(problem.id), executor, store)
+        with_final_limits(problem, contest.overrides_of(problem.id), executor, store, is_live=True)
         for problem in contest.problems
     ]
     if len({problem.id for problem in problems}) < len(problems):
@@ -87,6 +90,10 @@ def serve_contest(contest: Contest, executor: Executor, store: Store) -> ServedC
     handouts = dict(
         in_parallel(lambda each: (each.id, make_handout(contest, each)), problems, usable_cores())
     )
+    for id, earlier in before.problems.items() if before else ():
+        for language, cause in handouts[id].failures.items() if id in handouts else ():
+            if language not in earlier.handout.failures:  # Contestants may be reading it.
+                raise InputError(f"{id}: {cause}")
     served = [
         ServedProblem(
             letter,

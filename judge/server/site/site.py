@@ -2,12 +2,13 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from fractions import Fraction
 
 from judge.base.console import print_notices, tell
+from judge.base.errors import ExitStatus
 from judge.base.text import count_of
 from judge.contest import adjustments
 from judge.contest.definition import Contest
@@ -20,16 +21,19 @@ from judge.jobs.site_tables import Account
 from judge.report.finishing import write_reports
 from judge.server.site import slips
 from judge.server.site.accounts import JURY, Accounts, Slip, is_jury
+from judge.server.site.adjusted import AdjustmentHistory
 from judge.server.site.changes import ChangeFeed
 from judge.server.site.gradebook import gradebook_of
 from judge.server.site.judging import Judging
 from judge.server.site.messages import Messages
 from judge.server.site.passwords import new_password
+from judge.server.site.publication import Publication
 from judge.server.site.rates import Rates
 from judge.server.site.scoreboard import Scoreboard
 from judge.server.site.served import ServedContest, serve_contest
 from judge.server.site.sessions import Sessions
 from judge.server.site.storage import SharedStore
+from judge.server.site.strays import notices_of_strays, stray_accounts
 from judge.server.site.trials import Trials
 from judge.server.site.turns import Ticket, TurnQueue
 
@@ -49,13 +53,15 @@ class Site:
         self.trials = Trials(self.queue, self.changes.announce)
         self.messages = Messages(shared, self.changes)
         self.scoreboard = Scoreboard(self.accounts, self.judging)
+        self.publication = Publication(shared)
         self.notices: list[str] = []
-        self.adjustment_notices: list[str] = []
+        self.report_notices: list[str] = []
+        """From the last writing of the reports."""
         with shared.held() as store:
             if not store.site.setting("secret"):
                 store.site.set_setting("secret", secrets.token_hex())
             self.secret = store.site.setting("secret")
-            self.is_published = bool(store.site.setting("published"))
+            self.scoreboard.adjustments = AdjustmentHistory(store.adjustments.entries())
 
     @property
     def served(self) -> ServedContest:
@@ -66,12 +72,12 @@ class Site:
     def feedback(self) -> Feedback:
         """For contestants."""
         rule = self.served.contest.site.feedback
-        return Feedback.TESTS if self.is_published and rule is Feedback.SAMPLES else rule
+        return Feedback.TESTS if self.publication.is_published and rule is Feedback.SAMPLES else rule
 
     def freeze_for(self, account: Account) -> datetime | None:
         """When the scoreboard that they see froze, if it has."""
         freeze = self.served.contest.site.freeze
-        is_frozen = freeze and datetime.now(UTC) >= freeze and not self.is_published
+        is_frozen = freeze and datetime.now(UTC) >= freeze and not self.publication.is_published
         return freeze if is_frozen and not is_jury(account) else None
 
     def changed(self, account: int) -> None:
@@ -101,9 +107,10 @@ class Site:
 
     def publish(self, is_published: bool) -> None:
         """Lift the freeze, and show the verdicts that were withheld."""
-        with self._shared.held() as store:
-            store.site.set_setting("published", "yes" * is_published)
-            self.is_published = is_published
+        if is_published:
+            self.publication.publish(self.served.contest)
+        else:
+            self.publication.withhold()
         self.changes.announce()
 
     def new_password_for(self, account: Account) -> str:
@@ -113,46 +120,58 @@ class Site:
 
     def adjust(self, account: Account, problem_id: str, score: Fraction | None, reason: str) -> None:
         """As `judge adjust` does. Without a score, it undoes the adjustment."""
-        with self._gradebook(also=account) as book:
-            row = next(row for row in book.rows if row.student.label == account.login)
+        with self._gradebook([account]) as book:
+            (row,) = book.rows
             problem = next(problem for problem in book.problems if problem.id == problem_id)
             if score is not None:
                 adjustments.set_score(book, row, problem, score, reason)
             elif standing := adjustments.adjustments_of(book, row, problem):
                 book.store.adjustments.add(account.login, problem.id, None, ending=standing)
-            self._apply_adjustments(book)
+            self.scoreboard.adjustments = AdjustmentHistory(book.store.adjustments.entries())
+        self.scoreboard.outdate_all()
         self.changes.announce(account.id)
 
-    def write_reports(self) -> list[str]:
-        """Those of `judge grade`. Returns lines for the jury."""
-        with self._gradebook() as book:
+    def doubts_of_scores(self) -> list[str]:
+        """Notices of work that may be another's, and of adjustments under which something has changed."""
+        has_mark_sheet = self.served.roster.mark_sheet is not None
+        notices = list(
+            notices_of_strays(stray_accounts(self.accounts, self.judging), has_mark_sheet=has_mark_sheet)
+        )
+        adjusted = list(filter(None, map(self.accounts.find, self.scoreboard.adjustments.logins)))
+        submissions = (each for account in adjusted for each in self.judging.of_account(account.id))
+        if adjusted and all(map(self.judging.judged, submissions)):  # Else a rejudge would seem a change.
+            with self._gradebook(adjusted) as book:
+                adjustments.apply_adjustments(book)
+                notices += book.adjustment_notices
+        return notices
+
+    def write_reports(self) -> ExitStatus:
+        """Those of `judge grade`, with its exit status."""
+        with self._gradebook(self.scoreboard.entrants()) as book:
             save_snapshot(book.store, book.snapshot)
-            self._apply_adjustments(book)
-            return [*write_reports(book, self.folder), *book.upload_notices]
+            adjustments.apply_adjustments(book)
+            lines = write_reports(book, self.folder)
+            self.report_notices = [*(each for each in book.notices if each not in self.notices), *lines]
+            return book.exit_status
 
     def _follow(self, contest: Contest, *, is_rejudge: bool) -> int:
+        self._executor.hide(*contest.own_paths)
+        contest = self.publication.with_lasting_freeze(contest)
         with self._shared.beside() as store:
-            served = serve_contest(contest, self._executor, store)
+            served = serve_contest(contest, self._executor, store, self.served if is_rejudge else None)
 
         def hand_out(new: list[Slip], earlier: int) -> None:
             path = slips.write_sheet(self.folder, contest.title, self.url, new, earlier)
             tell(f"made {count_of(len(new), 'account')}: print {path}, and cut it into slips")
 
-        notices = [*served.notices, *self.accounts.follow_roster(served.roster.people, hand_out)]
+        notices = self.accounts.follow_roster(served.roster.people, hand_out)
+        notices += self.publication.follow(served.contest)
         waiting = self.judging.follow(served, is_rejudge=is_rejudge)
-        if gone := sorted(
-            {each.problem for each in list(self.judging.by_id.values())} - served.problems.keys()
-        ):
-            notices.append(
-                f"the submissions for {first_few(gone)} are kept, but the contest has no such problem"
-            )
-        self.notices = notices
-        with self._shared.held() as store:
-            has_adjustments = bool(store.adjustments.entries())
-        if has_adjustments:
-            with self._gradebook() as book:
-                self._apply_adjustments(book)
-        print_notices([*notices, *self.adjustment_notices])
+        submitted = {each.problem for each in list(self.judging.by_id.values())}
+        if gone := sorted(submitted - served.problems.keys()):
+            notices.append(f"the contest no longer has {first_few(gone)}; those submissions are kept")
+        self.notices = [*notices, *served.notices]
+        print_notices([*self.notices, *self.doubts_of_scores()])
         self.scoreboard.outdate_all()
         self.changes.announce()
         return waiting
@@ -166,22 +185,10 @@ class Site:
             self.accounts.add(JURY, "", password)
 
     @contextmanager
-    def _gradebook(self, also: Account | None = None) -> Iterator[Gradebook]:
+    def _gradebook(self, entrants: Sequence[Account]) -> Iterator[Gradebook]:
         """Results wait meanwhile, but pages and submissions do not."""
         with self._shared.results_lock, self._shared.beside() as store:
-            entrants = {each.id: each for each in (*self.scoreboard.entrants(), *filter(None, [also]))}
-            yield gradebook_of(list(entrants.values()), self.accounts, self.judging, store, self.notices)
-
-    def _apply_adjustments(self, book: Gradebook) -> None:
-        """The scoreboard takes them from the gradebook, so that the two cannot differ."""
-        adjustments.apply_adjustments(book)
-        self.scoreboard.adjustments = {
-            (account.id, problem): cell.adjustment
-            for login, problem, cell in book.cells()
-            if cell.adjustment and (account := self.accounts.find(login))
-        }
-        self.adjustment_notices = book.adjustment_notices
-        self.scoreboard.outdate_all()
+            yield gradebook_of(entrants, self.accounts, self.judging, store, self.notices)
 
     def _on_progress(self, ticket: Ticket) -> None:
         if not ticket.cases_done or self.feedback.covers(Feedback.TESTS):

@@ -56,6 +56,9 @@ class Trials:
         self._queue.add(ticket, account)
         self._on_change(account)
 
+    def forget(self, account: int) -> None:
+        self._last.pop(account, None)
+
     def _record(self, trial: TrialRun, ticket: Ticket, outcome: Outcome | str) -> None:
         trial.report, trial.is_done = None if isinstance(outcome, str) else outcome.report, True
         self._on_change(ticket.account)

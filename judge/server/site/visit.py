@@ -12,7 +12,7 @@ from starlette_wtf import csrf_token
 
 from judge.contest.site_rules import Feedback
 from judge.jobs.site_tables import Account, Message
-from judge.server.site.accounts import is_jury
+from judge.server.site.accounts import MAX_NAME, is_jury
 from judge.server.site.assets import ASSETS_VERSION
 from judge.server.site.refusal import RefusedRequestError, not_found
 from judge.server.site.rendering import LANGUAGES, environment, language_for, say
@@ -98,6 +98,9 @@ class Visit:
             raise RefusedRequestError("left_empty")
         return text
 
+    def login_and_name(self) -> tuple[str, str]:
+        return self.text("login", MAX_NAME), " ".join(self.text("name", MAX_NAME, is_needed=False).split())
+
     def number_in_query(self, name: str) -> int:
         return _number(self.request.query_params.get(name, ""))
 
@@ -154,7 +157,7 @@ class Visit:
     def go_to(self, path: str, done: str = "") -> Response:
         """The next page says what was `done`."""
         if done:
-            self.request.session["done"] = done[:1000]
+            self.request.session["done"] = done
         return RedirectResponse(path, 303)
 
     def _user(self) -> Account | None:

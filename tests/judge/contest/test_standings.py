@@ -25,7 +25,9 @@ SCORES = {"AC": Fraction(100), "WA": Fraction(30), "CE": Fraction(0), "JE": None
 
 
 def contest(scoring, attempts=Counted.BEST):
-    return Contest([PROBLEM], [], policy=Policy(attempts=attempts), start=START, site=SiteRules(scoring))
+    return Contest(
+        [PROBLEM], [], policy=Policy(attempts=attempts), start=START, end=at(50), site=SiteRules(scoring)
+    )
 
 
 def at(minute):
@@ -64,11 +66,26 @@ def test_icpc_rules(sent, solved, penalty, pending):
 
 @pytest.mark.parametrize(
     ("sent", "score", "solved", "penalty"),
-    [("WA@5 WA@10 WA@70", 100, 1, 30), ("AC@5 WA@10", 100, 1, 5), ("AC@5", 0, 0, 0), ("", 100, 1, 60)],
+    [
+        ("WA@5 WA@10 WA@70", 100, 1, 30),
+        ("AC@5 WA@10", 100, 1, 5),
+        ("AC@5", 0, 0, 0),
+        ("", 100, 1, 50),
+        ("WA@5 CE@10", 100, 1, 30),
+        ("CE@10", 100, 1, 10),
+        ("AC@5", 101, 1, 5),
+    ],
 )
 def test_an_adjustment_under_icpc_rules(sent, score, solved, penalty):
     standing = icpc(sent, adjustment=Adjustment(Fraction(score), "", at(60).isoformat()))
     assert (standing.total, standing.penalty) == (solved, penalty)
+
+
+@pytest.mark.parametrize("scoring", Scoring)
+def test_a_provisional_verdict_shows_as_pending_too(scoring):
+    sent = [each._replace(is_provisional=True) for each in attempts("WA@5")]
+    standing = problem_standing(contest(scoring), PROBLEM, sent)
+    assert (standing.tries, standing.pending) == (1, 1)
 
 
 def test_ties_go_by_penalty_and_then_by_the_last_solution():
@@ -93,16 +110,14 @@ VERDICTS = st.sampled_from([*SCORES, "?"])
     st.lists(st.tuples(VERDICTS, VERDICTS)),
 )
 def test_a_frozen_standing_does_not_depend_on_later_verdicts(scoring, counted, before, after):
-    def frozen(side, adjustment):
+    def frozen(side):
         sent = [
             *(f"{each}@{index / 99}" for index, each in enumerate(before)),
             *(f"{pair[side]}@60" for pair in after),
         ]
-        return problem_standing(
-            contest(scoring, counted), PROBLEM, attempts(" ".join(sent)), adjustment, at(60)
-        )
+        return problem_standing(contest(scoring, counted), PROBLEM, attempts(" ".join(sent)), None, at(60))
 
-    assert frozen(0, None) == frozen(1, Adjustment(Fraction(100), "", at(60).isoformat()))
+    assert frozen(0) == frozen(1)
 
 
 def case(name, points):

@@ -20,15 +20,17 @@ from judge.formats.writing.statements import Statement, for_reading, pictures_of
 from judge.model import Communication, MultiPass, OutputOnly, Problem
 
 
-def write_kit(problem: Problem, out: Path, publish: Collection[str] = ()) -> tuple[str, ...]:
+def write_kit(
+    problem: Problem, out: Path, publish: Collection[str] = (), *, checker_is_secret: bool = False
+) -> tuple[str, ...]:
     """Write a folder, or a zip if `out` ends in .zip. Returns what the setter should know about it.
 
     `publish` names those of the jury's programs that hold no secret: `interactor`, `manager`, `grader`
-    or `checker`.
+    or `checker`. With `checker_is_secret`, no checker program goes out unless it is named there.
     """
     bundle = Bundle(zip_folder=safe_name(problem.id) or "kit")
     try:
-        kit = KitContents(problem, publish)
+        kit = KitContents(problem, publish, checker_is_secret=checker_is_secret)
         add_settings(bundle, kit)
         _add_samples(bundle, kit)
         _add_statements(bundle, kit, _add_inputs(bundle, kit))

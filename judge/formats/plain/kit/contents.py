@@ -35,7 +35,9 @@ _ANSWER_WORDS = {"input": ("output",), "inp": ("out",), "in": ("ans", "out")}
 class KitContents:
     """`publish` names the jury's programs that hold no secret."""
 
-    def __init__(self, problem: Problem, publish: Collection[str]) -> None:
+    def __init__(
+        self, problem: Problem, publish: Collection[str], *, checker_is_secret: bool = False
+    ) -> None:
         self.problem = problem
         self.attachments = dict(problem.materials.attachments)
         """Those that have no other place in the kit."""
@@ -51,7 +53,9 @@ class KitContents:
             raise InputError(f"{problem.id}: has no grader to publish")
         self.graders = self._graders()
         self.hides_checker = self._checker_knows_grader() and not {GRADER, CHECKER} & set(publish)
-        if CHECKER in publish and not self._checker_knows_grader():
+        self.checker_is_secret = checker_is_secret and self._has_checker_program()
+        self.hides_checker |= self.checker_is_secret and CHECKER not in publish
+        if CHECKER in publish and not (self._checker_knows_grader() or checker_is_secret):
             raise InputError(
                 f"{problem.id}: --publish {CHECKER} is for a checker that reads a grader's output"
             )
@@ -102,9 +106,11 @@ class KitContents:
 
     def _checker_knows_grader(self) -> bool:
         """The two often share a password, so that a submission cannot print a result itself."""
+        return self._has_checker_program() and any(grader.main for grader in self.graders)
+
+    def _has_checker_program(self) -> bool:
         problem = self.problem
-        is_checked = isinstance(problem.task, Batch) and any(case.checker.program for case in problem.cases)
-        return is_checked and any(grader.main for grader in self.graders)
+        return isinstance(problem.task, Batch) and any(case.checker.program for case in problem.cases)
 
     def _starters(self) -> list[Starter]:
         problem, attachments = self.problem, self.attachments

@@ -15,7 +15,9 @@ def notices_on(kit: KitContents) -> Iterator[str]:
     problem = kit.problem
     if kit.is_judged:
         yield from _on_the_checker(kit)
-    if kit.hides_checker:
+    if kit.hides_checker and kit.checker_is_secret:
+        yield f"it lacks the checker, and so cannot judge; if that is no secret, pass --publish {CHECKER}"
+    elif kit.hides_checker:
         yield (
             "the checker is left out, as it may share a secret with the jury's grader, so the kit cannot "
             f"judge; if it holds none, and fits the sample grader, pass --publish {CHECKER}"

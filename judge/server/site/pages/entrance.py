@@ -8,7 +8,6 @@ from starlette.responses import Response
 from judge.contest.lookup import loose
 from judge.jobs.site_tables import Account
 from judge.server.site import passwords, rates
-from judge.server.site.accounts import MAX_NAME
 from judge.server.site.guarding import Access, Page
 from judge.server.site.refusal import RefusedRequestError
 from judge.server.site.visit import Visit
@@ -62,17 +61,14 @@ def _sign_up(visit: Visit) -> Response:
     password = visit.text("password", passwords.MAX_LENGTH)
     if len(password) < passwords.MIN_LENGTH:
         raise RefusedRequestError("short_password", least=passwords.MIN_LENGTH)
-    login, name = (
-        visit.text("login", MAX_NAME),
-        " ".join(visit.text("name", MAX_NAME, is_needed=False).split()),
-    )
+    login, name = visit.login_and_name()
     if visit.site.accounts.find(login):  # As after a double click, or by one who took this for signing in.
         try:
             return _sign_in(visit)
         except RefusedRequestError as error:
             raise (error if error.status == 429 else RefusedRequestError("login_taken", 409)) from None
     visit.site.rates.spend(rates.SIGNUPS, visit.address)
-    account = visit.site.accounts.add(login, name, password)
+    account = visit.site.accounts.add(login, name, password, has_signed_up=True)
     visit.site.changed(account.id)
     return _enter(visit, account)
 

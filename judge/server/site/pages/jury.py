@@ -2,16 +2,16 @@
 
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from datetime import datetime
 
 from starlette.responses import FileResponse, Response
 
 from judge.base.blob import Blob
+from judge.base.errors import ExitStatus
 from judge.report.replacing import written_reports
+from judge.server.site.downloads import download
 from judge.server.site.feedback import shown_submission
 from judge.server.site.guarding import Access, Page
-from judge.server.site.pages.problems import download
 from judge.server.site.refusal import RefusedRequestError, not_found
 from judge.server.site.slips import SHEETS
 from judge.server.site.visit import Visit
@@ -22,7 +22,7 @@ _ROWS = 30
 def desk(visit: Visit) -> Response:
     site = visit.site
     results = ((each, site.judging.judged(each)) for each in site.judging.all())
-    doubtful = [(each, judged) for each, judged in results if judged and not judged.is_final]
+    doubtful = [(each, judged) for each, judged in results if judged and judged.needs_another_try]
     tickets, reports = site.queue.tickets(), written_reports(site.folder)
     return visit.page(
         "jury.html",
@@ -30,7 +30,7 @@ def desk(visit: Visit) -> Response:
         queued=len(tickets),
         doubtful=[shown_submission(visit, *pair) for pair in doubtful[-_ROWS:]],
         doubts=len(doubtful),
-        notices=[*site.notices, *site.adjustment_notices, *_overtaken_adjustments(visit)],
+        doubts_of_scores=site.doubts_of_scores(),
         reports=sorted(name for name in reports if "/" not in name),
         written_at=_time_of_reports(visit) if reports else None,
         sheets=_sheets(visit),
@@ -48,9 +48,11 @@ def act(visit: Visit) -> Response:
             done = visit.say("rejudging", count=count)
         case "publish" | "withhold" as action:
             site.publish(action == "publish")
-            done = visit.say("published" if site.is_published else "withheld")
+            done = visit.say("published" if site.publication.is_published else "withheld")
         case "reports":
-            done = "\n".join([visit.say("reports_written"), *site.write_reports()])
+            done = visit.say(
+                "reports_written" if site.write_reports() is ExitStatus.OK else "reports_lack_scores"
+            )
         case _:
             raise RefusedRequestError("bad_form")
     return visit.go_to("/jury", done)
@@ -80,14 +82,6 @@ def _sheets(visit: Visit) -> list[str]:
 def _time_of_reports(visit: Visit) -> datetime | None:
     path = visit.site.folder / "gradebook.csv"
     return datetime.fromtimestamp(path.stat().st_mtime).astimezone() if path.exists() else None
-
-
-def _overtaken_adjustments(visit: Visit) -> Iterator[str]:
-    site = visit.site
-    for (account, problem), adjustment in site.scoreboard.adjustments.items():
-        made_at, own = datetime.fromisoformat(adjustment.made_at), site.judging.of_account(account)
-        if any(each.problem == problem and each.received_at.replace(microsecond=0) > made_at for each in own):
-            yield visit.say("overtaken", login=site.accounts.by_id[account].login, problem=problem)
 
 
 PAGES = (

@@ -4,17 +4,17 @@ from collections import Counter
 from urllib.parse import quote
 
 from starlette.datastructures import UploadFile
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
-from judge.base.blob import Blob
 from judge.contest.site_rules import Feedback
 from judge.model import Program, Verdict
 from judge.server.site import rates, uploads
+from judge.server.site.downloads import download
 from judge.server.site.feedback import feedback_for, shown_submission
 from judge.server.site.guarding import Access, Page
-from judge.server.site.refusal import RefusedRequestError, not_found
+from judge.server.site.refusal import RefusedRequestError
 from judge.server.site.served import ServedProblem
-from judge.server.site.trials import takes_own_input, takes_samples
+from judge.server.site.trials import TrialRun, takes_own_input, takes_samples
 from judge.server.site.visit import Visit
 
 _RECENT = 5
@@ -40,7 +40,7 @@ async def problem_page(visit: Visit) -> Response:
     trial = visit.site.trials.last(visit.account.id, served.id)
     languages = [visit.field("language"), trial.program.language if trial else ""]
     languages += [*(each.language for each in reversed(own)), *visit.served.contest.languages, "cpp"]
-    adjustment = visit.site.scoreboard.adjustments.get((visit.account.id, served.id))
+    adjustment = visit.site.scoreboard.adjustments.standing(visit.account, served.id)
     offered = [language.id for language in served.languages]
     return visit.page(
         "problem.html",
@@ -50,9 +50,10 @@ async def problem_page(visit: Visit) -> Response:
         adjustment=adjustment if feedback_for(visit).covers(Feedback.VERDICT) else None,
         trial=trial,
         trial_failed=trial and trial.is_done and (trial.report is None or trial.report.verdict is Verdict.JE),
-        source=visit.field("source") if visit.form else _text_of(trial.program) if trial else "",
+        source=_text_to_edit(visit, trial),
         own_input=visit.field("input") if visit.form else (trial and trial.own_input) or "",
         chosen=next((id for id in languages if id in offered), None),
+        lost_file=_upload(visit),
         takes_samples=takes_samples(served.problem),
         takes_own_input=takes_own_input(served.problem),
         most_bytes=uploads.most_bytes(served.problem),
@@ -65,9 +66,9 @@ def send_solution(visit: Visit) -> Response:
         site.rates.spend(rates.SUBMISSIONS, visit.account.id)
         program = _program(visit, served)
         site.rates.spend(rates.SUBMITTED_KIB, visit.account.id, sum(map(len, program.files.values())) >> 10)
-        return visit.go_to(
-            f"/submissions/{site.judging.submit(visit.account, served.id, program, visit.now).id}"
-        )
+        submitted = site.judging.submit(visit.account, served.id, program, visit.now)
+        site.trials.forget(visit.account.id)  # Or the form would go on offering that older source.
+        return visit.go_to(f"/submissions/{submitted.id}")
     site.rates.spend(rates.TRIALS, visit.account.id)
     own_input = visit.field("input") if action == "input" else None
     if own_input and len(own_input.encode()) > uploads.MAX_INPUT_KIB << 10:
@@ -87,29 +88,25 @@ async def printed_statement(visit: Visit) -> Response:
     return download(statement.pdf, f"{served.id}.pdf", "application/pdf")
 
 
-def download(content: Blob | None, name: str, kind: str) -> Response:
-    if content is None:
-        raise not_found()
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
-        "Content-Length": str(content.size),
-    }
-    return StreamingResponse(content.chunks(), media_type=kind, headers=headers)
+def _upload(visit: Visit) -> UploadFile | None:
+    upload = visit.form.get("file")
+    return upload if isinstance(upload, UploadFile) and upload.filename else None
 
 
 def _program(visit: Visit, served: ServedProblem) -> Program:
-    upload, file = visit.form.get("file"), None
-    if isinstance(upload, UploadFile) and upload.filename:
-        file = uploads.SentFile(upload.filename, upload.file.read())
+    upload = _upload(visit)
+    file = uploads.SentFile(upload.filename or "", upload.file.read()) if upload else None
     encoding = visit.served.contest.encoding
     return uploads.program_from(served, file, visit.field("source"), visit.field("language"), encoding)
 
 
-def _text_of(program: Program) -> str:
-    """Empty if it would not come back from the form as it is."""
-    (content,) = program.files.values()
+def _text_to_edit(visit: Visit, trial: TrialRun | None) -> str:
+    """A browser forgets the file of a refused form, and the text beside it must not be sent in its place."""
+    if visit.form:
+        return "" if _upload(visit) else visit.field("source")
+    (content,) = trial.program.files.values() if trial else [b""]
     text = content.decode(errors="replace")
-    return text if text.encode() == content and "\0" not in text else ""
+    return text if text.encode() == content and "\0" not in text else ""  # Else it would not come back whole.
 
 
 PAGES = (

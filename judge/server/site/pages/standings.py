@@ -11,8 +11,8 @@ from judge.base.blob import Blob
 from judge.base.text import as_number
 from judge.contest.site_rules import Scoring
 from judge.report.sheets import Value, write_csv
+from judge.server.site.downloads import download
 from judge.server.site.guarding import Access, Page
-from judge.server.site.pages.problems import download
 from judge.server.site.paging import page_of
 from judge.server.site.refusal import RefusedRequestError
 from judge.server.site.rendering import environment
@@ -47,7 +47,9 @@ async def scoreboard_sheet(visit: Visit) -> Response:
 
 def _rows(visit: Visit, ranking: Ranking, rows: slice) -> Markup:
     template = environment(visit.language).get_template("scoreboard_rows.html")
-    return Markup(template.render(rows=ranking.rows[rows], contest=visit.served.contest))
+    return Markup(
+        template.render(rows=ranking.rows[rows], contest=visit.served.contest, accounts=visit.site.accounts)
+    )
 
 
 def _table(visit: Visit) -> Iterator[list[Value]]:
@@ -64,13 +66,8 @@ def _table(visit: Visit) -> Iterator[list[Value]]:
         *(f"{id} {each}" for id in served.problems for each in columns),
     ]
     for rank, account, standing in visit.site.scoreboard.ranking(served, None, is_exact=True).rows:
-        row: list[Value] = [
-            rank,
-            account.login,
-            account.name,
-            as_number(standing.total),
-            *[standing.penalty] * is_icpc,
-        ]
+        row: list[Value] = [rank, account.login, account.name, as_number(standing.total)]
+        row += [standing.penalty] if is_icpc else []
         row.append(sum(each.pending for each in standing.problems))
         for each in standing.problems:
             if is_icpc:

@@ -6,9 +6,9 @@ from starlette.responses import PlainTextResponse, Response
 
 from judge.base.blob import Blob
 from judge.jobs.site_tables import Submitted
+from judge.server.site.downloads import download
 from judge.server.site.feedback import feedback_for, shown_report, shown_submission
 from judge.server.site.guarding import Access, Page
-from judge.server.site.pages.problems import download
 from judge.server.site.paging import page_of
 from judge.server.site.refusal import RefusedRequestError, not_found
 from judge.server.site.visit import Visit

@@ -85,11 +85,23 @@ for (const input of document.querySelectorAll("input[data-most]")) {
     input.reportValidity();
   });
 }
+// What is typed outlasts a look at another page. It stays in this tab, until its author signs out.
+for (const form of document.querySelectorAll("form[data-draft]")) {
+  const { source, language, file } = form.elements;
+  if (!source) continue;
+  const key = form.dataset.draft;
+  const draft = JSON.parse(sessionStorage.getItem(key));
+  if (draft) [source.value, language.value] = draft;
+  form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify([source.value, language.value])));
+  form.addEventListener("submit", () => file.files.length && sessionStorage.removeItem(key)); // The file is newer.
+}
+
 document.addEventListener("submit", (event) => {
-  if (event.target.dataset.confirm && !confirm(event.target.dataset.confirm)) event.preventDefault();
+  const form = event.target;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  if (form.getAttribute("action") === "/sign-out") sessionStorage.clear();
 });
 
 tick();
 setInterval(tick, 500);
-// The page that refuses a request, or shows a password once, cannot be asked for again.
-if (body.dataset.stamp && !document.querySelector("main.narrow")) follow();
+if (body.dataset.stamp) follow();

@@ -81,7 +81,8 @@ class Exam(RunningSite):
 
 def board(visitor):
     """By name: the rank, the total, any penalty, and each problem's mark."""
-    rows = re.findall(r'<tr id="row-.*?</tr>', visitor.get("/scoreboard").raise_for_status().text, re.DOTALL)
+    page = re.sub("<small><bdi>.*?</small>", "", visitor.get("/scoreboard").raise_for_status().text)
+    rows = re.findall(r'<tr id="row-.*?</tr>', page, re.DOTALL)
     cells = ([words(cell) for cell in re.findall(r"<t[dh]\b.*?</t[dh]>", row, re.DOTALL)] for row in rows)
     return {name: [rank, *rest] for rank, name, *rest in cells}
 

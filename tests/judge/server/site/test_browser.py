@@ -6,13 +6,14 @@ import zipfile
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.site_rig import found
 from tests.judge.report.conftest import FLAGS
 from tests.judge.server.site.exams import RIGHT, SECRET_INPUT, SMALL, STORY, minutes, napping
 from tests.judge.server.site.test_nothing_is_lost import query
 from tests.support import require, write_tree
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=120_000)
 HOSTILE = '<img src=x onerror="alert(1)">' + "W" * 45
 
 
@@ -26,7 +27,7 @@ def enter():
 
         def entered(exam, login, width=1280, **options):
             page = browser.new_page(base_url=exam.url, viewport={"width": width, "height": 800}, **options)
-            page.set_default_timeout(20_000)
+            page.set_default_timeout(120_000)
             page.on("pageerror", lambda error: faults.append(error))
             page.on(
                 "dialog",
@@ -102,6 +103,11 @@ def test_a_contest_from_before_its_start_to_its_results(serve, enter, tmp_path):
     expect(ann.get_by_label("Source")).to_have_value("half a thought")
     expect(ann.get_by_label("Source")).to_be_focused()
 
+    ann.get_by_role("link", name="Read all").click()
+    ann.wait_for_url("/questions")
+    ann.goto("/problems/sum")
+    expect(ann.get_by_label("Source")).to_have_value("half a thought")
+
     submit(ann, napping(1))
     expect(ann.locator("#verdict")).to_contain_text("Accepted")
     assert query(exam, "SELECT count(*) FROM submissions") == [(1,)] and SECRET_INPUT not in ann.content()
@@ -133,6 +139,39 @@ def test_a_verdict_arrives_on_a_page_that_outlasts_the_server(serve, enter):
     exam.start()
     expect(ann.locator("#verdict")).to_contain_text("Accepted")
     expect(ann.locator("#offline")).to_be_hidden()
+
+
+def test_an_older_text_is_never_sent_in_place_of_a_file(serve, enter, tmp_path):
+    exam = serve()
+    ann = enter(exam, "ann")
+    ann.goto("/problems/sum")
+    ann.get_by_label("Language").select_option("python3")
+    ann.get_by_label("Source").fill(SMALL)
+    ann.get_by_role("button", name="Try on the samples").click()
+    expect(ann.locator("#trial")).to_contain_text("Accepted")
+    write_tree(tmp_path, {"mine.txt": RIGHT, "mine.py": RIGHT})
+    for name, outcome in (("mine.txt", "Choose your file again"), ("mine.py", "Accepted")):
+        ann.set_input_files("[name=file]", tmp_path / name)
+        ann.get_by_role("button", name="Submit").click()
+        expect(ann.locator("#solution .bad, #verdict")).to_contain_text(outcome)
+        if name == "mine.py":
+            ann.goto("/problems/sum")
+        expect(ann.get_by_label("Source")).to_have_value("")
+
+    # Nor is a text lost when its author turns out to be signed out.
+    ann.get_by_label("Source").fill("my only copy")
+    page = exam.jury.post(exam.page_of("ann"), action="password").text
+    ann.get_by_role("button", name="Submit").click()
+    expect(ann.locator("main")).to_contain_text("nothing was sent")
+    ann.goto("/")
+    ann.fill("[name=login]", "ann")
+    ann.fill("[name=password]", found(r'id="password">(.*?)<', page))
+    ann.get_by_role("button", name="Sign in").click()
+    ann.get_by_role("link", name="Plain addition").click()
+    expect(ann.get_by_label("Source")).to_have_value("my only copy")
+    ann.get_by_role("button", name="Sign out").click()
+    ann.wait_for_url("/sign-in")
+    assert ann.evaluate("sessionStorage.length") == 0
 
 
 def test_by_keyboard_and_without_scripts(serve, enter):

@@ -63,9 +63,9 @@ def test_verdicts_and_their_reasons(newcomer):
 @pytest.mark.parametrize(
     ("name", "content", "language"),
     [
-        ("A.PY", RIGHT.replace("\n", "\r\n").encode("utf-16"), "python3"),
-        ("../../sum.py", f"# 计算两个整数的和，然后输出结果\n{RIGHT}".encode("gbk"), "python3"),
-        ("sum.c", C_SUM.encode(), "c"),
+        ("A.PY", RIGHT.replace("\n", "\r\n").encode("utf-16"), "Python 3"),
+        ("../../sum.py", f"# 计算两个整数的和，然后输出结果\n{RIGHT}".encode("gbk"), "Python 3"),
+        ("sum.c", C_SUM.encode(), "C"),
     ],
 )
 def test_a_file_goes_before_the_text_and_the_chosen_language(newcomer, name, content, language):
@@ -73,7 +73,7 @@ def test_a_file_goes_before_the_text_and_the_chosen_language(newcomer, name, con
     sent = newcomer.post("/problems/sum", {"file": (name, content)}, source=BROKEN, language="cpp")
     page = newcomer.judged(sent.raise_for_status().url.path)
     assert verdict_on(page) == "AC" and f"{language} ·" in page
-    assert ("gb18030" in page.lower() or "gbk" in page.lower()) == name.startswith("..")
+    assert ("not in UTF-8" in page) == name.startswith("..")
 
 
 def test_the_source_comes_back_as_it_was_sent(newcomer):
@@ -112,7 +112,8 @@ def test_a_refused_form_says_why_and_keeps_the_text(newcomer, fields, status, ca
     fields = {"source": "# my only copy", "language": "python3", **fields}
     response = newcomer.post("/problems/sum", **fields)
     assert response.status_code == status and cause in error_on(response)
-    assert fields["source"] in response.text
+    assert (fields["source"] in response.text) != ("Choose your file again" in response.text)
+    assert ("files" in fields) == ("Choose your file again" in response.text)
     assert "No submissions yet" in newcomer.get("/submissions").text
 
 

@@ -118,9 +118,11 @@ def test_adjusting(serve):
     assert exam.totals()["Ann"] == "62.5" and "adjusted from 30 to 62.5" in exam.gradebook()["ann"]["notes"]
     assert "62.5" in ann.get("/").text and "a slip" in ann.get("/problems/sum").text
     ann.submit("sum", RIGHT)
-    assert exam.totals()["Ann"] == "62.5" and "the work has changed" in exam.jury.get("/jury").text
+    write_tree(exam.folder, {"class.csv": "id,name\nann,Ann Lee\n"})
+    exam.reload()
+    assert exam.totals()["Ann Lee"] == "62.5" and "the work has changed" in exam.jury.get("/jury").text
     exam.jury.post(page, action="undo", problem="sum")
-    assert exam.totals()["Ann"] == "100"
+    assert exam.totals()["Ann Lee"] == "100"
 
 
 def test_the_roster_and_its_changes(serve):
@@ -221,3 +223,37 @@ def test_without_the_extra(tmp_path):
     command = [sys.executable, "-c", script, "serve", "bytebpe", "--out", tmp_path, "--port", "0"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 2 and "its extra `serve`" in done.stderr
+
+
+def test_a_reload_keeps_a_statement_that_can_no_longer_be_read(serve):
+    exam = serve()
+    write_tree(exam.folder, {"sum/statement.en.md": "x" * (40 << 20)})
+    assert "statement.en.md" in error_on(exam.jury.post("/jury", action="reload"))
+    assert "Add the two" in exam.visitor("ann").get("/problems/sum").text
+
+
+def test_work_from_outside_the_roster_never_leaves_its_row_a_zero(serve):
+    exam = serve(signup=True)
+    page = exam.jury.post("/jury/contestants", login="dan", name="Dan").text
+    dan = exam.visitor().signed_in("dan", found(r'id="password">(.*?)<', page))
+    (eve := exam.visitor()).post("/sign-up", login="eve", password="long enough")
+    for visitor in (dan, eve, exam.visitor("ann")):
+        visitor.submit("sum", RIGHT)
+    exam.settle()
+
+    # The jury knew Dan, but Eve may be anyone; and Ann's id had a slip in it.
+    write_tree(exam.folder, {"class.csv": "id,name\nanna,Ann\ndan,Dan\neve,Eve\nbob,Bob\n"})
+    page = exam.reload()
+    assert "may be that of anna" in page and "may be that of u001" in page
+    totals = {login: row["total"] for login, row in exam.gradebook().items()}
+    assert totals == {"ann": "100", "anna": "", "bob": "0", "dan": "100", "eve": "100", "u001": ""}
+    assert "Dan" in dan.get("/").text
+
+    assert "only from" in error_on(exam.jury.post(exam.page_of("dan"), action="move", login="bob"))
+    for giver, taker in (("ann", "anna"), ("eve", "u001")):
+        exam.jury.post(exam.page_of(giver), action="move", login=taker).raise_for_status()
+    exam.stop()
+    exam.start()
+    totals = {login: row["total"] for login, row in exam.gradebook().items()}
+    assert totals == {"anna": "100", "bob": "0", "dan": "100", "eve": "0", "u001": "100"}
+    assert "may be that of" not in exam.jury.get("/jury").text

@@ -30,7 +30,10 @@ def test_what_was_acknowledged_is_judged_after_a_restart(serve, is_killed):
     ann.judged(first := ann.submit("sum", SMALL))
     ann.once(ann.submit("sum", napping(3)), lambda page: verdict_on(page) != "waiting")
     last = bob.submit("sum", RIGHT)
-    assert exam.child.kill() is None if is_killed else exam.stop() == 0
+    if is_killed:
+        exam.child.kill()
+    else:
+        assert exam.stop() == 3 and "2 submissions had not been judged yet" in exam.child.output
     finished = query(exam, "SELECT * FROM results WHERE id = 1")
     exam.start()
     assert verdict_on(ann.get(first).text) == "WA" and verdict_on(bob.judged(last)) == "AC"
@@ -91,6 +94,8 @@ def test_the_servers_clock_decides_lateness(serve):
     assert "Time left" in bob.get("/").text and "has ended" in ann.get("/").text
     exam.reload(late_penalty="25%")
     assert exam.totals() == {"Ann": "75", "Bob": "100", "Cid": "0"}
+    exam.reload(late_penalty="0%")
+    assert exam.totals()["Ann"] == "100"
 
 
 def test_a_flood_delays_another_by_one_turn(serve):
@@ -118,8 +123,7 @@ def test_too_many_or_too_large_requests_are_refused(newcomer, shared_exam):
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     assert newcomer.client.post("/questions", content=iter([b"text=x"]), headers=form).status_code == 400
     assert [newcomer.post("/questions", text=each).status_code for each in range(11)] == [200] * 10 + [429]
-    with ThreadPoolExecutor(4) as flood:
-        assert 429 in flood.map(lambda _: newcomer.get("/changes").status_code, range(600))
+    assert 429 in (newcomer.get("/changes").status_code for _ in range(20_000))
     assert shared_exam.jury.get("/").status_code == 200
 
 

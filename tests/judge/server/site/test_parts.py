@@ -5,13 +5,17 @@ import string
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from judge.contest.person import Person
 from judge.contest.policy import Counted
 from judge.contest.site_rules import Feedback
+from judge.jobs.site_tables import Account
 from judge.model import Verdict
 from judge.server import site
+from judge.server.site.enrolling import by_roster_key, match_accounts
 from judge.server.site.rendering import LANGUAGES, phrases
 from judge.server.site.turns import Ticket, TurnQueue
 
@@ -61,3 +65,24 @@ def test_nobody_has_two_turns_while_another_waits_for_one(steps):
             passed_by[owner] = Counter()
             if not waiting[owner]:
                 del waiting[owner], passed_by[owner]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kept"),
+    [
+        ("An/a", "An/b An/a", [None, 0]),
+        ("An/a An/b", "An/b", [1]),
+        ("An/a Bo/a", "Bo/a An/c", [1, 0]),
+        ("An/a", "An/a/7", [0]),
+        ("An/a", "An/b An/c", [None, None]),
+        ("An/a/7", "Anh/b/7 An/a/8", [0, None]),
+    ],
+)
+def test_a_row_keeps_its_account_when_others_come_and_go(before, after, kept):
+    def rows(text):
+        parts = ([*word.split("/"), ""] for word in text.split())
+        return by_roster_key([Person(name, id, group=group) for name, group, id, *_ in parts])
+
+    accounts = [Account(n, f"u{n}", row.name, "", key) for n, (key, row) in enumerate(rows(before).items())]
+    matched = match_accounts(rows(after), accounts)
+    assert [matched[key].id if key in matched else None for key in rows(after)] == kept

@@ -3,6 +3,7 @@
 import io
 import re
 import sqlite3
+import time
 import zipfile
 from contextlib import closing
 
@@ -49,7 +50,8 @@ def everything(visitor):
     """What each route gives, without what differs between any two requests."""
     seen = {}
     for path in (path for page in PAGES if page.get for path in paths(page)):
-        response = visitor.get(path)
+        while (response := visitor.get(path)).status_code == 429:
+            time.sleep(int(response.headers["Retry-After"]))
         text = response.text
         if response.content.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(response.content))
@@ -130,7 +132,8 @@ def test_each_feedback_rule_shows_only_its_share(serve):
         "samples": "samples/1",
         "verdict": "Wrong answer 30 / 100",
         "subtasks": "large 0 / 70",
-        "tests": "the output differs",
+        "tests": "small/1",
+        "reasons": "the output differs",
         "full": SECRET_INPUT,
     }
     for index, level in enumerate(signs):
@@ -248,3 +251,38 @@ def test_behind_a_proxy(rig, serve):
 
     assert [guess("192.0.2.1") for _ in range(6)][-1] == 429
     assert guess("192.0.2.2") == 403
+
+
+def test_no_change_by_the_jury_thaws_the_scoreboard_by_accident(serve):
+    exam = serve(start=minutes(-60), end=minutes(60), freeze=1)
+    ann, bob = exam.visitor("ann"), exam.visitor("bob")
+    exam.jury.post(exam.page_of("bob"), action="adjust", problem="sum", score=50, reason="before")
+    time.sleep(1.1)
+    exam.reload(end=minutes(1))
+    ann.judged(ann.submit("sum", RIGHT))
+    exam.jury.post(exam.page_of("bob"), action="adjust", problem="sum", score=60, reason="during")
+    frozen = {"Bob": ["1", "50", "50"], "Ann": ["2", "0", "?1"], "Cid": ["2", "0", ""]}
+    assert "stays frozen" in exam.reload(end=minutes(30)) and board(bob) == frozen
+    exam.stop()
+    exam.start()
+    assert board(bob) == frozen
+
+    # A rehearsal's publication does not outlast it.
+    exam.jury.post("/jury", action="publish")
+    assert "no longer published" not in exam.reload(title="Renamed") and board(bob)["Ann"][1] == "100"
+    assert "no longer published" in exam.reload(end=minutes(90)) and board(bob) == frozen
+
+
+def test_a_kit_has_the_jurys_checker_only_if_the_contest_says_so(serve):
+    checker = (
+        "import sys\nsys.exit(42 if open(sys.argv[2]).read() == sys.stdin.read() else 43)  # the trick\n"
+    )
+    exam = serve(files={"check.py": checker}, checker="icpc:check.py")
+    ann = exam.visitor("ann")
+    assert "`publish: [checker]`" in exam.child.output
+    assert_nowhere(ann, "the trick")
+    assert SAMPLE in everything(ann)["/kits/sum"] and "grader" not in everything(ann)["/kits/sum"]
+    exam.reload(problems=[{"problem": "sum", "publish": ["checker"]}])
+    assert "the trick" in everything(ann)["/kits/sum"]
+    exam.reload(problems=[{"problem": "sum", "kit": False}])
+    assert ann.get("/kits/sum").status_code == 404 and "/kits/" not in ann.get("/problems/sum").text
