@@ -2,15 +2,16 @@
 
 import math
 from array import array
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from judge.contest.similarity.tokens import Token, read_tokens
+from judge.contest.similarity.tokens import NAME, Token, read_tokens
 
 SHAPE_RUN, TEXT_RUN = 8, 3
+_AROUND_A_USE, _EARLIER_USES = 3, 5
 NEGLIGIBLE = 0.035
 """What half of any class shares weighs less."""
 _SMALLEST_CLASS = 8
@@ -24,17 +25,34 @@ class Fingerprints(NamedTuple):
     """Of runs without their names and literals, which survive a renaming."""
     texts: Collection[int]
     """Of shorter runs as they were written, which tell a copy from the same idea."""
+    uses: Collection[int]
+    """Of two places where one name is used. They follow a variable past the statements between them."""
 
 
 def read_fingerprints(files: Sequence[bytes], family: str, *, with_unused: bool = False) -> Fingerprints:
     tokens = read_tokens(files, family, with_unused=with_unused)
     texts = _runs([token.text for token in tokens], TEXT_RUN)
-    return Fingerprints(array("q", set(shape_runs(tokens))), array("q", set(texts)))
+    return Fingerprints(*(array("q", set(kind)) for kind in (shape_runs(tokens), texts, _uses(tokens))))
 
 
 def shape_runs(tokens: Sequence[Token]) -> list[int]:
     """The fingerprint of the run that starts at each token."""
     return _runs([token.shape for token in tokens], SHAPE_RUN)
+
+
+def _uses(tokens: Sequence[Token]) -> Iterator[int]:
+    """Each use of a name with each of the last few, in either order. A use is the shapes around it.
+
+    In `s = 0; n = 5; s += n`, the first and third statements make a pair for `s`, whatever it is called.
+    """
+    margin = [b""] * _AROUND_A_USE
+    places = _runs([*margin, *(token.shape for token in tokens), *margin], 2 * _AROUND_A_USE + 1)
+    earlier = defaultdict[bytes, list[int]](list)
+    for token, place in zip(tokens, places, strict=True):
+        if token.shape == NAME:
+            for other in earlier[token.text][-_EARLIER_USES:]:
+                yield hash((place, other) if place < other else (other, place))
+            earlier[token.text].append(place)
 
 
 def _runs(words: Sequence[bytes], length: int) -> list[int]:

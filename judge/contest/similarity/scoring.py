@@ -11,7 +11,7 @@ from judge.contest.similarity.index import likely_pairs
 
 ENOUGH_CODE = 120
 """In weighted runs of tokens. A smaller program must share as much as one of this size, to be flagged."""
-_SHARE_OF_TEXTS = 0.25
+_SHARE_OF_SHAPES, _SHARE_OF_USES, _SHARE_OF_TEXTS = 0.3, 0.6, 0.1
 _WEIGHT_IN_THE_LARGEST_RING = 1 / 3
 
 
@@ -26,6 +26,7 @@ class WeightedRuns(NamedTuple):
 class WeightedProgram(NamedTuple):
     shapes: WeightedRuns
     texts: WeightedRuns
+    uses: WeightedRuns
 
 
 class Overlap(NamedTuple):
@@ -56,6 +57,10 @@ def overlaps(
     def in_common(ours: Sequence[int], theirs: Sequence[int]) -> list[float]:
         return list(map(weights.__getitem__, set(ours).intersection(theirs)))
 
+    def share_in_common(ours: WeightedRuns, theirs: WeightedRuns) -> float:
+        shared = in_common(ours.shared, theirs.shared)
+        return fsum(shared) / min(ours.total, theirs.total) if shared else 0
+
     def closest(attempts: Sequence[WeightedProgram], theirs: Sequence[int]) -> int:
         if len(attempts) == 1:
             return 0
@@ -71,11 +76,11 @@ def overlaps(
         if not shapes:
             continue
         # Against the smaller of the two, so that padding a copy does not hide it.
-        score = (1 - _SHARE_OF_TEXTS) * fsum(shapes) / min(one.shapes.total, other.shapes.total)
+        score = _SHARE_OF_SHAPES * fsum(shapes) / min(one.shapes.total, other.shapes.total)
+        score += _SHARE_OF_USES * share_in_common(one.uses, other.uses)
         if score + _SHARE_OF_TEXTS < threshold:
             continue
-        if texts := in_common(one.texts.shared, other.texts.shared):
-            score += _SHARE_OF_TEXTS * fsum(texts) / min(one.texts.total, other.texts.total)
+        score += _SHARE_OF_TEXTS * share_in_common(one.texts, other.texts)
         if (score := round(score, 4)) >= threshold:
             yield Overlap((a, b), (first, second), score, is_enough(_evidence(shapes), threshold))
 
