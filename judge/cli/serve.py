@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
             return ExitStatus.OK
         status = site.write_reports()
         print_notices(site.report_notices)
-        lack = "" if status is ExitStatus.OK else ", but some scores are missing: start the site again"
+        lack = "" if status is ExitStatus.OK else ", but some scores are missing: see the notices"
         tell(f"wrote the reports in {args.out}{lack}")
         return status
 

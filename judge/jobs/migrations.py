@@ -47,8 +47,12 @@ CREATE TABLE accounts (
     password_hash TEXT NOT NULL,
     roster_key TEXT NOT NULL,
     extra_minutes INTEGER NOT NULL,
-    has_signed_up INTEGER NOT NULL
+    has_signed_up INTEGER NOT NULL,
+    has_left INTEGER NOT NULL,
+    successors TEXT NOT NULL,
+    settled_on INTEGER NOT NULL
 );
+CREATE TABLE remarks (remark TEXT NOT NULL);
 CREATE TABLE sessions (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,

@@ -16,6 +16,12 @@ class Account(NamedTuple):
     extra_minutes: int = 0
     has_signed_up: bool = False
     """Its holder made it, and chose its login."""
+    has_left: bool = False
+    """Its row was gone when the roster was last read."""
+    successors: str = ""
+    """The ids of the accounts that were made as it left, between spaces."""
+    settled_on: int = 0
+    """Outside the roster, the account that the jury said its holder's work belongs to. It may be itself."""
 
 
 class SignIn(NamedTuple):
@@ -56,7 +62,7 @@ _TABLES = {Account: "accounts", SignIn: "sessions", Submitted: "submissions", Me
 
 
 class SiteTables:
-    """Each change is committed before its method returns."""
+    """A change is committed before its method returns."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
@@ -91,6 +97,14 @@ class SiteTables:
     def end_sessions(self, sessions: Iterable[SignIn]) -> None:
         with self._db:
             self._db.executemany("DELETE FROM sessions WHERE id = ?", ((each.id,) for each in sessions))
+
+    def remarks(self) -> list[str]:
+        """Lasting notices, of changes that could have given one person another's work."""
+        return [remark for (remark,) in self._db.execute("SELECT remark FROM remarks ORDER BY rowid")]
+
+    def add_remarks(self, remarks: Iterable[str]) -> None:
+        """They are committed with the next `save`."""
+        self._db.executemany("INSERT INTO remarks VALUES (?)", ((each,) for each in remarks))
 
     def setting(self, name: str) -> str:
         row = self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()

@@ -135,7 +135,15 @@ def _attempts(appeal: Appeal) -> str:
     if len(rows) < 2:
         return ""
     listing = table(rows, ("attempt", "file", "verdict", "score", "folder"), right=(0, 3))
-    return f"{(appeal.book.policy.attempts or Counted.LAST).rule}\n{listing}"
+    lines = [(appeal.book.policy.attempts or Counted.LAST).rule, listing]
+    for number, each in enumerate(appeal.cell.attempts, 1):
+        if each.penalty:
+            lines.append(f"Attempt {number} was late; its tests gave {_points(each.raw_score)}.")
+    if sources := appeal.cell.subtask_sources:
+        (first, number), *rest = sources
+        parts = [f"{first} comes from attempt {number}", *(f"{name} from attempt {n}" for name, n in rest)]
+        lines.append(one_line(f"The score of {', '.join(parts)}."))
+    return "\n".join(lines)
 
 
 def _compile_log(appeal: Appeal) -> str:

@@ -1,7 +1,7 @@
 """Who may sign in: the jury, the roster's people, and those who were added on the site."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -44,6 +44,7 @@ class Accounts:
         self._listed: dict[str, Person] = {}
         with shared.held() as store:
             self._remember(*store.site.accounts())
+            self.remarks = store.site.remarks()
 
     def find(self, login: str) -> Account | None:
         """In any letter case."""
@@ -56,7 +57,9 @@ class Accounts:
         return account.roster_key in self._listed
 
     def may_enter(self, account: Account) -> bool:
-        return not account.roster_key or self.is_listed(account)
+        return self.is_listed(account) or not (
+            account.roster_key or account.settled_on not in (0, account.id)
+        )
 
     def person(self, account: Account) -> Person:
         return self._listed.get(account.roster_key) or Person(account.name, account.login)
@@ -82,15 +85,31 @@ class Accounts:
     def set_extra_minutes(self, account: Account, minutes: int) -> None:
         self._change(account, lambda now: now._replace(extra_minutes=minutes))
 
+    def settle(self, stray: Account, owner: Account) -> None:
+        """Record whose work a stray account's is. Unless that is its own, it can no longer sign in."""
+        remark = f"the jury moved the submissions and the extra minutes of {stray.login} to {owner.login}"
+        with self._shared.held() as store:
+            changed = [self.by_id[stray.id]._replace(settled_on=owner.id)]
+            if owner.id != stray.id:
+                minutes = max(stray.extra_minutes, owner.extra_minutes)
+                changed.append(self.by_id[owner.id]._replace(extra_minutes=minutes))
+                store.site.add_remarks([remark])
+            store.site.save(*changed)
+            self._remember(*changed)
+            self.remarks = store.site.remarks()
+
     def follow_roster(
-        self, people: Sequence[Person], hand_out: Callable[[list[Slip], int], None]
+        self,
+        people: Sequence[Person],
+        has_work: Callable[[Account], bool],
+        hand_out: Callable[[list[Slip], int], None],
     ) -> list[str]:
         """Give each newcomer an account, and return notices.
 
         `hand_out` gets their slips, and how many came before. It is called first, so no password is lost.
         """
         listed = by_roster_key(people)
-        known = match_accounts(listed, self.contestants())
+        known = match_accounts(listed, self.contestants(), has_work)
         passwords = {key: new_password() for key in listed if key not in known}
         hashes = dict(
             in_parallel(lambda key: (key, hash_password(passwords[key])), passwords, usable_cores())
@@ -107,19 +126,40 @@ class Accounts:
             if new:
                 earlier = sum(bool(account.roster_key) for account in self.by_id.values())
                 hand_out([Slip(listed[key], logins[key], passwords[key]) for key in passwords], earlier)
-            kept = (
-                self.by_id[each.id]._replace(name=listed[key].name, roster_key=key)
+            changed = [*new, *self._as_listed(listed, known, new)]
+            renamed = (
+                f"{each.login} sent work as {each.name}, and the roster now says {_described(listed[key])}"
                 for key, each in known.items()
+                if has_work(each) and (each.name, each.roster_key) != (listed[key].name, key)
             )
-            changed = [*new, *(account for account in kept if account != self.by_id[account.id])]
+            store.site.add_remarks(renamed)
             store.site.save(*changed)
+            self.remarks = store.site.remarks()
             self._listed |= listed  # So that one whose key changes is never signed out, even for a moment.
             self._remember(*changed)
             self._listed = listed
         notices = list(notices_of_twins(people))
-        if gone := [account.login for account in self.contestants() if not self.may_enter(account)]:
+        if gone := [
+            account.login for account in self.contestants() if account.has_left and not account.settled_on
+        ]:
             notices.append(f"no longer on the roster, and so cannot sign in: {first_few(gone)}")
         return notices
+
+    def _as_listed(
+        self, listed: Mapping[str, Person], known: Mapping[str, Account], new: Sequence[Account]
+    ) -> Iterator[Account]:
+        """The accounts that the roster changes, as they then are."""
+        keys = {account.id: key for key, account in known.items()}
+        for account in self.contestants():
+            now = account
+            if key := keys.get(account.id):
+                now = now._replace(
+                    name=listed[key].name, roster_key=key, has_left=False, successors="", settled_on=0
+                )
+            elif account.roster_key and not account.has_left:
+                now = now._replace(has_left=True, successors=" ".join(str(each.id) for each in new))
+            if now != account:
+                yield now
 
     def _logins_for(self, people: dict[str, Person]) -> dict[str, str]:
         """The roster's id, or else `u001` and so on: a name is hard to type exactly."""
@@ -139,3 +179,7 @@ class Accounts:
     def _remember(self, *accounts: Account) -> None:
         for account in accounts:
             self.by_id[account.id] = self._by_login[loose(account.login)] = account
+
+
+def _described(person: Person) -> str:
+    return ", ".join(filter(None, (person.name, person.id, person.group)))

@@ -15,7 +15,7 @@ from judge.jobs.store import Store
 from judge.server.site.accounts import Accounts
 from judge.server.site.judging import Judging
 from judge.server.site.served import Moment
-from judge.server.site.strays import notices_of_strays, stray_accounts
+from judge.server.site.strays import StrayAccount
 
 _NOT_COUNTED = {Moment.BEFORE: "it came before the start", Moment.AFTER: "it came after the end"}
 
@@ -25,16 +25,16 @@ def gradebook_of(
     accounts: Accounts,
     judging: Judging,
     store: Store,
+    strays: Sequence[StrayAccount],
     notices: Sequence[str] = (),
 ) -> Gradebook:
     """Hold the store's `results_lock` while it is used. A row's label is the account's login."""
     served, contest = judging.served, judging.served.contest
     in_order = sorted(entrants, key=lambda account: natural_key(account.login))
-    strays, doubts = stray_accounts(accounts, judging), defaultdict[int, set[str]](set)
-    for stray, lookalike in ((stray, each) for stray, alike in strays for each in alike):
-        if not judging.of_account(lookalike.id):
-            doubts[lookalike.id].update(each.problem for each in judging.of_account(stray.id))
-    notices = (*notices, *notices_of_strays(strays, has_mark_sheet=served.roster.mark_sheet is not None))
+    doubts = defaultdict[int, set[str]](set)
+    for stray in strays:
+        for candidate in stray.candidates:
+            doubts[candidate.id].update(stray.problems)
     rows = [_entrant(account, accounts, judging, doubts[account.id]) for account in in_order]
     if len({row.group for row in rows}) == 1:
         rows = [replace(row, group="") for row in rows]
@@ -74,7 +74,7 @@ def _entrant(account: Account, accounts: Accounts, judging: Judging, doubted: Co
         problem: Answer(tuple(own)) if own else Answer(absence=absences.get(problem, ""))
         for problem, own in attempts.items()
     }
-    answers |= dict.fromkeys(doubted, Answer(doubt="work from another account may belong to this one"))
+    answers |= dict.fromkeys(doubted, Answer(doubt="what another account holds may belong to this one"))
     is_late = any(attempt.late for own in attempts.values() for attempt in own)
     return Entrant(account.login, answers, person, person.group, is_late, tuple(skipped))
 

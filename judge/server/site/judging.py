@@ -59,6 +59,9 @@ class Judging:
         """The earliest first. Those for a problem that has left the contest are not among them."""
         return [each for each in self._by_account.get(account, ()) if each.problem in self.served.problems]
 
+    def has_work(self, account: Account) -> bool:
+        return bool(self._by_account.get(account.id))
+
     def all(self) -> list[Submitted]:
         return [each for each in list(self.by_id.values()) if each.problem in self.served.problems]
 

@@ -33,7 +33,7 @@ from judge.server.site.scoreboard import Scoreboard
 from judge.server.site.served import ServedContest, serve_contest
 from judge.server.site.sessions import Sessions
 from judge.server.site.storage import SharedStore
-from judge.server.site.strays import notices_of_strays, stray_accounts
+from judge.server.site.strays import StrayAccount, notices_of_strays, stray_accounts
 from judge.server.site.trials import Trials
 from judge.server.site.turns import Ticket, TurnQueue
 
@@ -133,10 +133,7 @@ class Site:
 
     def doubts_of_scores(self) -> list[str]:
         """Notices of work that may be another's, and of adjustments under which something has changed."""
-        has_mark_sheet = self.served.roster.mark_sheet is not None
-        notices = list(
-            notices_of_strays(stray_accounts(self.accounts, self.judging), has_mark_sheet=has_mark_sheet)
-        )
+        notices = self._notices_of_accounts(self._strays())
         adjusted = list(filter(None, map(self.accounts.find, self.scoreboard.adjustments.logins)))
         submissions = (each for account in adjusted for each in self.judging.of_account(account.id))
         if adjusted and all(map(self.judging.judged, submissions)):  # Else a rejudge would seem a change.
@@ -164,7 +161,7 @@ class Site:
             path = slips.write_sheet(self.folder, contest.title, self.url, new, earlier)
             tell(f"made {count_of(len(new), 'account')}: print {path}, and cut it into slips")
 
-        notices = self.accounts.follow_roster(served.roster.people, hand_out)
+        notices = self.accounts.follow_roster(served.roster.people, self.judging.has_work, hand_out)
         notices += self.publication.follow(served.contest)
         waiting = self.judging.follow(served, is_rejudge=is_rejudge)
         submitted = {each.problem for each in list(self.judging.by_id.values())}
@@ -188,7 +185,15 @@ class Site:
     def _gradebook(self, entrants: Sequence[Account]) -> Iterator[Gradebook]:
         """Results wait meanwhile, but pages and submissions do not."""
         with self._shared.results_lock, self._shared.beside() as store:
-            yield gradebook_of(entrants, self.accounts, self.judging, store, self.notices)
+            notices = [*self._notices_of_accounts(strays := self._strays()), *self.notices]
+            yield gradebook_of(entrants, self.accounts, self.judging, store, strays, notices)
+
+    def _strays(self) -> list[StrayAccount]:
+        return stray_accounts(self.accounts, self.judging, self.scoreboard.adjustments.logins)
+
+    def _notices_of_accounts(self, strays: Sequence[StrayAccount]) -> list[str]:
+        has_mark_sheet = self.served.roster.mark_sheet is not None
+        return [*notices_of_strays(strays, has_mark_sheet=has_mark_sheet), *self.accounts.remarks]
 
     def _on_progress(self, ticket: Ticket) -> None:
         if not ticket.cases_done or self.feedback.covers(Feedback.TESTS):

@@ -1,7 +1,7 @@
-"""Work that was sent from an account which is not on the roster, and so may be missing from a row's mark."""
+"""Accounts outside the roster that hold something which may be missing from a row's marks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.contest.lookup import loose
@@ -13,33 +13,42 @@ from judge.server.site.judging import Judging
 
 class StrayAccount(NamedTuple):
     account: Account
-    lookalikes: Sequence[Account]
-    """The roster's accounts with its name, or with its login for an id."""
+    candidates: Sequence[Account]
+    """The roster's accounts that have its name, or its login for an id, or that came as it left."""
+    problems: Collection[str]
+    """Whose marks it could change."""
 
 
-def stray_accounts(accounts: Accounts, judging: Judging) -> list[StrayAccount]:
-    listed, strays = defaultdict(list), []
+def stray_accounts(accounts: Accounts, judging: Judging, adjusted: Collection[str]) -> list[StrayAccount]:
+    """Those that the jury has not settled. `adjusted` are the logins that have an adjustment."""
+    listed, outside = defaultdict(list), []
     for account in accounts.contestants():
         if accounts.is_listed(account):
             person = accounts.person(account)
             for word in {loose(person.name), loose(person.id)} - {""}:
                 listed[word].append(account)
-        elif judging.of_account(account.id):
-            strays.append(account)
-    return [
-        StrayAccount(each, list(dict.fromkeys((*listed[loose(each.name)], *listed[loose(each.login)]))))
-        for each in strays
-    ]
+        elif account.settled_on != account.id:
+            outside.append(account)
+    strays = []
+    for account in outside:
+        problems: Collection[str] = {each.problem for each in judging.of_account(account.id)}
+        if (account.extra_minutes and not account.settled_on) or account.login in adjusted:
+            problems = judging.served.problems
+        successors = filter(
+            accounts.is_listed, (accounts.by_id[int(id)] for id in account.successors.split())
+        )
+        candidates = dict.fromkeys((*listed[loose(account.name)], *listed[loose(account.login)], *successors))
+        strays += [StrayAccount(account, list(candidates), problems)] if problems else []
+    return strays
 
 
 def notices_of_strays(strays: Sequence[StrayAccount], *, has_mark_sheet: bool) -> Iterator[str]:
-    advice = "if it is a row's, move it there on the contestant's page"
-    for account, lookalikes in strays:
-        if lookalikes:
-            others = first_few([each.login for each in lookalikes])
-            yield f"{account.login} is not on the roster, and their work may be that of {others}; {advice}"
-    others_with_work = [
-        each.login for each, alike in strays if not alike and (has_mark_sheet or each.roster_key)
-    ]
-    if others_with_work:
-        yield f"the work of {first_few(others_with_work)} belongs to no row of the roster; {advice}"
+    advice = "settle that on the contestant's page"
+    for account, candidates, _ in strays:
+        if candidates:
+            others = first_few([each.login for each in candidates])
+            yield f"{account.login} is off the roster, and may be {others}, whose marks are withheld; {advice}"
+    if rowless := [
+        each.login for each, alike, _ in strays if not alike and (has_mark_sheet or each.roster_key)
+    ]:
+        yield f"the work of {first_few(rowless)} belongs to no row of the roster; {advice}"

@@ -16,7 +16,9 @@ from judge.server.site.turns import Ticket, TurnQueue
 @dataclass(eq=False)
 class TrialRun:
     problem: str
-    program: Program
+    language: str
+    pasted: str
+    """Empty if it was a file, which may have been mended since."""
     own_input: str | None
     """None for the samples."""
     is_done: bool = False
@@ -43,12 +45,14 @@ class Trials:
         trial = self._last.get(account)
         return trial if trial and trial.problem == problem else None
 
-    def start(self, account: int, served: ServedProblem, program: Program, own_input: str | None) -> None:
+    def start(
+        self, account: int, served: ServedProblem, program: Program, pasted: str, own_input: str | None
+    ) -> None:
         problem = served.keyed.problem
         if not (takes_samples(problem) if own_input is None else takes_own_input(problem)):
             raise RefusedRequestError("cannot_try")
         tried = _with_only(problem, problem.samples if own_input is None else (_case_of(problem, own_input),))
-        trial = self._last[account] = TrialRun(served.id, program, own_input)
+        trial = self._last[account] = TrialRun(served.id, program.language, pasted, own_input)
         self._queue.withdraw(lambda ticket: ticket.account == account and ticket.submission is None)
         ticket = Ticket(
             account, served.id, None, lambda id: Job(id, tried, program), partial(self._record, trial)

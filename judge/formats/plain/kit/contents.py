@@ -23,7 +23,7 @@ from judge.formats.programs import read_program
 from judge.formats.tree import Tree
 from judge.formats.writing.statements import dialogues_of, public_files
 from judge.languages import detect_language
-from judge.model import Batch, Case, Checker, Communication, Problem, Task
+from judge.model import Batch, Case, Checker, Communication, Interactive, Problem, Task
 
 INTERACTOR, MANAGER, GRADER, CHECKER = "interactor", "manager", "grader", "checker"
 _TESTER = re.compile(
@@ -51,6 +51,11 @@ class KitContents:
             )
         if self.publishes_grader and not problem.included:
             raise InputError(f"{problem.id}: has no grader to publish")
+        has_checker = isinstance(problem.task, Interactive) and any(
+            case.checker.program for case in problem.cases
+        )
+        if checker_is_secret and self.publishes_jury and has_checker and CHECKER not in publish:
+            raise InputError(f"{problem.id}: its interactor needs its checker, so `publish` must name both")
         self.graders = self._graders()
         self.hides_checker = self._checker_knows_grader() and not {GRADER, CHECKER} & set(publish)
         self.checker_is_secret = checker_is_secret and self._has_checker_program()

@@ -13,6 +13,7 @@ from judge.server.site.downloads import download
 from judge.server.site.feedback import shown_submission
 from judge.server.site.guarding import Access, Page
 from judge.server.site.refusal import RefusedRequestError, not_found
+from judge.server.site.served import Moment
 from judge.server.site.slips import SHEETS
 from judge.server.site.visit import Visit
 
@@ -47,6 +48,8 @@ def act(visit: Visit) -> Response:
             count = site.judging.rejudge(each for each in site.judging.all() if each.problem == problem)
             done = visit.say("rejudging", count=count)
         case "publish" | "withhold" as action:
+            if action == "publish" and visit.moment is Moment.BEFORE:
+                raise RefusedRequestError("not_started", 409)
             site.publish(action == "publish")
             done = visit.say("published" if site.publication.is_published else "withheld")
         case "reports":

@@ -55,6 +55,8 @@ def change_contestant(visit: Visit) -> Response:
             if most is not None and score > most and format_score(score) != format_score(most):
                 raise RefusedRequestError("over_the_maximum", most=format_score(most))
             site.adjust(account, problem.id, score, read_reason(visit.text("reason", 1000)))
+        case "apart":
+            site.accounts.settle(account, account)
         case "move":
             account = _move_work(visit, account)
         case "undo":
@@ -71,7 +73,7 @@ def _move_work(visit: Visit, giver: Account) -> Account:
         raise RefusedRequestError("not_a_roster_login")
     if giver.login in site.scoreboard.adjustments.logins:
         raise RefusedRequestError("undo_first")
-    site.accounts.set_extra_minutes(taker, max(giver.extra_minutes, taker.extra_minutes))
+    site.accounts.settle(giver, taker)
     site.judging.move(giver, taker)
     return taker
 

@@ -1,6 +1,7 @@
 """The list of problems, each problem's page with its form, and what it hands out."""
 
 from collections import Counter
+from datetime import timedelta
 from urllib.parse import quote
 
 from starlette.datastructures import UploadFile
@@ -14,10 +15,11 @@ from judge.server.site.feedback import feedback_for, shown_submission
 from judge.server.site.guarding import Access, Page
 from judge.server.site.refusal import RefusedRequestError
 from judge.server.site.served import ServedProblem
-from judge.server.site.trials import TrialRun, takes_own_input, takes_samples
+from judge.server.site.trials import takes_own_input, takes_samples
 from judge.server.site.visit import Visit
 
 _RECENT = 5
+_DOUBLE_CLICK = timedelta(seconds=2)
 
 
 async def problem_list(visit: Visit) -> Response:
@@ -38,7 +40,7 @@ async def problem_page(visit: Visit) -> Response:
     own = judging.of_account(visit.account.id)
     recent = [each for each in reversed(own) if each.problem == served.id][:_RECENT]
     trial = visit.site.trials.last(visit.account.id, served.id)
-    languages = [visit.field("language"), trial.program.language if trial else ""]
+    languages = [visit.field("language"), trial.language if trial else ""]
     languages += [*(each.language for each in reversed(own)), *visit.served.contest.languages, "cpp"]
     adjustment = visit.site.scoreboard.adjustments.standing(visit.account, served.id)
     offered = [language.id for language in served.languages]
@@ -50,7 +52,7 @@ async def problem_page(visit: Visit) -> Response:
         adjustment=adjustment if feedback_for(visit).covers(Feedback.VERDICT) else None,
         trial=trial,
         trial_failed=trial and trial.is_done and (trial.report is None or trial.report.verdict is Verdict.JE),
-        source=_text_to_edit(visit, trial),
+        source=_pasted(visit) if visit.form else trial.pasted if trial else "",
         own_input=visit.field("input") if visit.form else (trial and trial.own_input) or "",
         chosen=next((id for id in languages if id in offered), None),
         lost_file=_upload(visit),
@@ -68,12 +70,13 @@ def send_solution(visit: Visit) -> Response:
         site.rates.spend(rates.SUBMITTED_KIB, visit.account.id, sum(map(len, program.files.values())) >> 10)
         submitted = site.judging.submit(visit.account, served.id, program, visit.now)
         site.trials.forget(visit.account.id)  # Or the form would go on offering that older source.
-        return visit.go_to(f"/submissions/{submitted.id}")
+        is_repeat = visit.now - submitted.received_at > _DOUBLE_CLICK
+        return visit.go_to(f"/submissions/{submitted.id}", visit.say("sent_already") if is_repeat else "")
     site.rates.spend(rates.TRIALS, visit.account.id)
     own_input = visit.field("input") if action == "input" else None
     if own_input and len(own_input.encode()) > uploads.MAX_INPUT_KIB << 10:
         raise RefusedRequestError("input_too_large", 413, most=uploads.MAX_INPUT_KIB)
-    site.trials.start(visit.account.id, served, _program(visit, served), own_input)
+    site.trials.start(visit.account.id, served, _program(visit, served), _pasted(visit), own_input)
     return visit.go_to(f"/problems/{quote(served.id, safe='')}#trial")
 
 
@@ -100,13 +103,9 @@ def _program(visit: Visit, served: ServedProblem) -> Program:
     return uploads.program_from(served, file, visit.field("source"), visit.field("language"), encoding)
 
 
-def _text_to_edit(visit: Visit, trial: TrialRun | None) -> str:
-    """A browser forgets the file of a refused form, and the text beside it must not be sent in its place."""
-    if visit.form:
-        return "" if _upload(visit) else visit.field("source")
-    (content,) = trial.program.files.values() if trial else [b""]
-    text = content.decode(errors="replace")
-    return text if text.encode() == content and "\0" not in text else ""  # Else it would not come back whole.
+def _pasted(visit: Visit) -> str:
+    """Nothing, beside a file: the next page has forgotten that, and must not offer an older text instead."""
+    return "" if _upload(visit) else visit.field("source")
 
 
 PAGES = (

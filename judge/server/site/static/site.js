@@ -92,6 +92,10 @@ for (const form of document.querySelectorAll("form[data-draft]")) {
   const key = form.dataset.draft;
   const draft = JSON.parse(sessionStorage.getItem(key));
   if (draft) [source.value, language.value] = draft;
+  source.addEventListener("input", () => { // Whichever of the two came last is meant.
+    file.value = "";
+    file.setCustomValidity("");
+  });
   form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify([source.value, language.value])));
   form.addEventListener("submit", () => file.files.length && sessionStorage.removeItem(key)); // The file is newer.
 }

@@ -2,6 +2,8 @@
 
 import csv
 import re
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from benchmarks.site_rig import RunningSite, found
@@ -77,6 +79,11 @@ class Exam(RunningSite):
         totals = {name: cells[1] for name, cells in board(self.jury).items()}
         assert {row["name"]: row["total"] for row in self.gradebook().values()} == totals
         return totals
+
+
+def query(exam, statement):
+    with closing(sqlite3.connect(exam.out / "results.sqlite")) as store, store:
+        return store.execute(statement).fetchall()
 
 
 def board(visitor):

@@ -8,8 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.site_rig import found
 from tests.judge.report.conftest import FLAGS
-from tests.judge.server.site.exams import RIGHT, SECRET_INPUT, SMALL, STORY, minutes, napping
-from tests.judge.server.site.test_nothing_is_lost import query
+from tests.judge.server.site.exams import RIGHT, SECRET_INPUT, SMALL, STORY, minutes, napping, query
 from tests.support import require, write_tree
 
 pytestmark = pytest.mark.slow
@@ -91,7 +90,7 @@ def test_a_contest_from_before_its_start_to_its_results(serve, enter, tmp_path):
     ann.set_input_files("[name=file]", tmp_path / "mine.py")
     ann.get_by_role("button", name="Try on the samples").click()
     expect(ann.locator("#trial")).to_contain_text("Accepted")
-    expect(ann.get_by_label("Source")).to_have_value(SMALL)
+    expect(ann.get_by_label("Source")).to_have_value("")  # The file may be mended before it is submitted.
 
     # News must not disturb what is being typed.
     ann.get_by_label("Source").fill("half a thought")
@@ -158,8 +157,11 @@ def test_an_older_text_is_never_sent_in_place_of_a_file(serve, enter, tmp_path):
             ann.goto("/problems/sum")
         expect(ann.get_by_label("Source")).to_have_value("")
 
-    # Nor is a text lost when its author turns out to be signed out.
+    ann.set_input_files("[name=file]", tmp_path / "mine.py")
     ann.get_by_label("Source").fill("my only copy")
+    expect(ann.locator("[name=file]")).to_have_value("")
+
+    # Nor is a text lost when its author turns out to be signed out.
     page = exam.jury.post(exam.page_of("ann"), action="password").text
     ann.get_by_role("button", name="Submit").click()
     expect(ann.locator("main")).to_contain_text("nothing was sent")

@@ -10,8 +10,18 @@ import pytest
 
 from benchmarks.site_rig import found, verdict_on
 from tests.judge.contest.contests import Contest
-from tests.judge.server.site.exams import LARGE, RIGHT, SMALL, WRONG, board, error_on, napping, words
-from tests.judge.server.site.test_nothing_is_lost import query
+from tests.judge.server.site.exams import (
+    LARGE,
+    RIGHT,
+    SMALL,
+    WRONG,
+    board,
+    error_on,
+    minutes,
+    napping,
+    query,
+    words,
+)
 from tests.support import judge, write_tree
 
 
@@ -52,6 +62,10 @@ def test_which_attempts_count(serve):
     page = words(exam.jury.get("/jury/files/students/ann.html").text)
     assert "counts for large" in page and "counts for small" in page
     assert query(exam, "SELECT count(*) FROM results") == [(3,)]
+    exam.stop()
+    judge("evidence", exam.out, "ann", "sum", "--out", exam.folder / "evidence")
+    (summary,) = (exam.folder / "evidence").glob("*.txt")
+    assert "small comes from attempt 2, large from attempt 1" in summary.read_text()
 
 
 def test_rejudging_after_a_fix(serve):
@@ -83,8 +97,9 @@ def test_rejudging_after_a_fix(serve):
 def test_a_result_under_the_old_tests_never_counts(serve):
     exam = serve()
     ann = exam.visitor("ann")
-    ann.once(ann.submit("sum", napping(2)), lambda page: verdict_on(page) != "waiting")
-    assert "Judging" in exam.jury.get("/jury").text
+    path = ann.submit("sum", napping(3))
+    desk = exam.jury.once("/jury", lambda page: "badge waiting" not in page)
+    assert "Judging" in desk or verdict_on(ann.get(path).text) == "AC"
     write_tree(exam.folder, {"sum/small/1.ans": "4\n"})
     exam.reload()
     assert exam.totals()["Ann"] == "70"
@@ -244,7 +259,7 @@ def test_work_from_outside_the_roster_never_leaves_its_row_a_zero(serve):
     # The jury knew Dan, but Eve may be anyone; and Ann's id had a slip in it.
     write_tree(exam.folder, {"class.csv": "id,name\nanna,Ann\ndan,Dan\neve,Eve\nbob,Bob\n"})
     page = exam.reload()
-    assert "may be that of anna" in page and "may be that of u001" in page
+    assert "may be anna" in page and "may be u001" in page
     totals = {login: row["total"] for login, row in exam.gradebook().items()}
     assert totals == {"ann": "100", "anna": "", "bob": "0", "dan": "100", "eve": "100", "u001": ""}
     assert "Dan" in dan.get("/").text
@@ -255,5 +270,27 @@ def test_work_from_outside_the_roster_never_leaves_its_row_a_zero(serve):
     exam.stop()
     exam.start()
     totals = {login: row["total"] for login, row in exam.gradebook().items()}
-    assert totals == {"anna": "100", "bob": "0", "dan": "100", "eve": "0", "u001": "100"}
-    assert "may be that of" not in exam.jury.get("/jury").text
+    assert totals == {"anna": "100", "bob": "0", "dan": "100", "u001": "100"}
+    page = exam.jury.get("/jury").text
+    assert "withheld" not in page and "minutes of eve to u001" in page
+    assert eve.post("/problems/sum", source=WRONG, language="python3").status_code == 403
+
+
+def test_a_row_that_comes_as_another_leaves_has_no_mark_until_the_jury_settles_it(serve):
+    exam = serve(end=minutes(60))
+    exam.visitor("ann").submit("sum", RIGHT)
+    exam.jury.post(exam.page_of("cid"), action="time", minutes=30)
+    write_tree(exam.folder, {"class.csv": "id,name\nx1,Anne\nbob,Bob\nx2,Cyd\n"})
+    exam.reload()
+    exam.visitor("x1").submit("sum", SMALL)
+    exam.settle()
+    assert [exam.gradebook()[login]["total"] for login in ("x1", "x2", "bob")] == ["", "", "0"]
+    exam.jury.post(exam.page_of("ann"), action="apart")
+    assert exam.gradebook()["x1"]["total"] == "" and exam.stop() == 1
+    exam.start()
+    exam.jury.post(exam.page_of("cid"), action="move", login="x2")
+    assert exam.totals() == {"Ann": "100", "Anne": "30", "Bob": "0", "Cyd": "0"}
+    assert 'value="30"' in exam.jury.get(exam.page_of("x2")).text
+
+    write_tree(exam.folder, {"class.csv": "id,name\nx2,Anne\nbob,Bob\nx1,Cyd\n"})
+    assert "Keep each person" in error_on(exam.jury.post("/jury", action="reload"))

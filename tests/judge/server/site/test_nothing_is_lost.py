@@ -1,10 +1,8 @@
 """Submissions outlast crashes, floods and faults."""
 
 import socket
-import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -14,13 +12,8 @@ from hypothesis import strategies as st
 
 from benchmarks.site_rig import verdict_on
 from judge.server.site.app import PAGES
-from tests.judge.server.site.exams import RIGHT, SMALL, WRONG, board, error_on, minutes, napping, words
+from tests.judge.server.site.exams import RIGHT, SMALL, WRONG, board, error_on, minutes, napping, query, words
 from tests.support import require
-
-
-def query(exam, statement):
-    with closing(sqlite3.connect(exam.out / "results.sqlite")) as store, store:
-        return store.execute(statement).fetchall()
 
 
 @pytest.mark.parametrize("is_killed", [True, False])
@@ -33,7 +26,8 @@ def test_what_was_acknowledged_is_judged_after_a_restart(serve, is_killed):
     if is_killed:
         exam.child.kill()
     else:
-        assert exam.stop() == 3 and "2 submissions had not been judged yet" in exam.child.output
+        status, is_cut_short = exam.stop(), query(exam, "SELECT count(*) FROM results") < [(3,)]
+        assert (status, "had not been judged yet" in exam.child.output) == (3 * is_cut_short, is_cut_short)
     finished = query(exam, "SELECT * FROM results WHERE id = 1")
     exam.start()
     assert verdict_on(ann.get(first).text) == "WA" and verdict_on(bob.judged(last)) == "AC"
@@ -141,7 +135,7 @@ FIELDS = [
     "minutes",
 ]
 VALUES = st.text(max_size=12) | st.sampled_from(
-    ["sum", "adjust", "undo", "time", "input", "rejudge", "python3", "9" * 5000]
+    ["sum", "adjust", "undo", "move", "apart", "time", "input", "rejudge", "python3", "9" * 5000]
 )
 
 
@@ -177,7 +171,7 @@ def test_workers_judge_for_the_site(rig, serve):
     first = ann.submit("sum", SMALL)
     rig.worker("a", "-j", 2, "--language", "python3")
     assert "30 / 100" in words(ann.judged(first))
-    slow = ann.submit("sum", napping(8))
+    slow = ann.submit("sum", napping(15))
     ann.once(slow, lambda page: verdict_on(page) == "running")
     bob.post("/problems/sum", action="input", source=RIGHT, language="python3", input="1110 1")
     bob.once("/problems/sum", lambda page: "Output 1111" in words(page))

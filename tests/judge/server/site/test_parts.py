@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from judge.base.errors import InputError
 from judge.contest.person import Person
 from judge.contest.policy import Counted
 from judge.contest.site_rules import Feedback
@@ -75,14 +76,33 @@ def test_nobody_has_two_turns_while_another_waits_for_one(steps):
         ("An/a Bo/a", "Bo/a An/c", [1, 0]),
         ("An/a", "An/a/7", [0]),
         ("An/a", "An/b An/c", [None, None]),
-        ("An/a/7", "Anh/b/7 An/a/8", [0, None]),
+        ("An/a/7", "Anh/b/7", [0]),
+        ("An/a/7", "An/a/8", [None]),
+        ("An/a An/a", "An/a/7 An/a/8", [None, None]),
+        ("An/a An/a", "An/a/7 An/a", "who is who"),
+        ("An/a An/a", "An/a", "who is who"),
+        ("An/10 An/11", "An/11 An/12", "who is who"),
+        ("An//1 Bo//2", "Ab//1 An//2 Bo//3", "An's id 1 to Ab"),
+        ("An//1 Bo//2", "Bo//1", "An's id 1 to Bo"),
     ],
 )
-def test_a_row_keeps_its_account_when_others_come_and_go(before, after, kept):
+def test_a_row_keeps_its_own_account_and_never_gets_anothers(before, after, kept):
     def rows(text):
         parts = ([*word.split("/"), ""] for word in text.split())
         return by_roster_key([Person(name, id, group=group) for name, group, id, *_ in parts])
 
     accounts = [Account(n, f"u{n}", row.name, "", key) for n, (key, row) in enumerate(rows(before).items())]
-    matched = match_accounts(rows(after), accounts)
-    assert [matched[key].id if key in matched else None for key in rows(after)] == kept
+    if isinstance(kept, str):
+        with pytest.raises(InputError, match=kept):
+            match_accounts(rows(after), accounts, lambda _: True)
+        assert match_accounts(rows(after), accounts, lambda _: False)
+    else:
+        matched = match_accounts(rows(after), accounts, lambda _: True)
+        assert [matched[key].id if key in matched else None for key in rows(after)] == kept
+
+
+def test_a_later_namesake_does_not_inherit_the_account_of_one_who_left():
+    ((key, _),) = by_roster_key([Person("An", group="a")]).items()
+    left = Account(2, "u001", "An", "", key, has_left=True)
+    assert match_accounts(by_roster_key([Person("An", "77")]), [left], lambda _: True) == {}
+    assert match_accounts(by_roster_key([Person("An", group="a")]), [left], lambda _: True) == {key: left}

@@ -6,6 +6,7 @@ import sqlite3
 import time
 import zipfile
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
@@ -21,10 +22,12 @@ from tests.judge.server.site.exams import (
     SECRET_INPUT,
     SMALL,
     STORY,
+    SUM,
     WRONG,
     board,
     error_on,
     minutes,
+    query,
     words,
 )
 
@@ -69,6 +72,7 @@ def test_nothing_before_the_start(serve):
     exam = serve(start=minutes(60), end=minutes(120))
     exam.jury.judged(exam.jury.submit("sum", RIGHT))
     exam.jury.post("/questions", problem="sum", text="A remark on the statement")
+    assert exam.jury.post("/jury", action="publish").status_code == 409
     exam.gradebook()
     ann = exam.visitor("ann")
     for visitor in (ann, exam.visitor()):
@@ -180,7 +184,10 @@ def test_a_freeze_hides_every_sign_of_a_verdict(serve, scoring):
     exam.jury.post(exam.page_of("ann"), action="undo", problem="sum")
     exam.jury.post("/jury", action="publish")
     assert board(bob) == board(exam.jury)
-    assert board(bob)["Ann"] == {"points": ["1", "100", "100"], "icpc": ["1", "1", "30", "+1 10"]}[scoring]
+    ((sent,),) = query(exam, "SELECT received_at FROM submissions WHERE id = 3")
+    minute = (datetime.fromisoformat(sent) - datetime.fromisoformat(exam.settings["start"])).seconds // 60
+    marks = {"points": ["100", "100"], "icpc": ["1", str(minute + 20), f"+1 {minute}"]}
+    assert board(bob)["Ann"] == ["1", *marks[scoring]]
 
 
 def test_passwords_are_hashed_and_guessing_is_slowed(serve):
@@ -286,3 +293,18 @@ def test_a_kit_has_the_jurys_checker_only_if_the_contest_says_so(serve):
     assert "the trick" in everything(ann)["/kits/sum"]
     exam.reload(problems=[{"problem": "sum", "kit": False}])
     assert ann.get("/kits/sum").status_code == 404 and "/kits/" not in ann.get("/problems/sum").text
+
+
+def test_publishing_an_interactor_does_not_publish_its_checker(serve):
+    program = {"name": "testlib", "language": "python3"}
+    config = {**SUM["judgebox.yaml"], "interactor": {**program, "checked": True}, "checker": program}
+    files = {
+        "sum/judgebox.yaml": config,
+        "sum/interactor/talk.py": "pass",
+        "sum/checker/check.py": "# the trick",
+    }
+    exam = serve(files=files, problems=[{"problem": "sum", "publish": ["interactor"]}])
+    assert "must name both" in exam.child.output
+    assert_nowhere(ann := exam.visitor("ann"), "the trick")
+    exam.reload(problems=[{"problem": "sum", "publish": ["interactor", "checker"]}])
+    assert "the trick" in everything(ann)["/kits/sum"]
