@@ -19,7 +19,7 @@ from judge.cli.options import add_encoding_option
 from judge.contest.definition import Contest, open_contest
 from judge.contest.files import read_sources
 from judge.contest.policy import Counted
-from judge.contest.similarity.contests import find_similar, gather_programs
+from judge.contest.similarity.contests import find_similar_in_work
 from judge.contest.similarity.problem_names import guess_problems
 from judge.contest.similarity.settings import similarity_settings
 from judge.jobs.store import FILE_NAME
@@ -64,14 +64,15 @@ def run(args: argparse.Namespace) -> int:
     if not cohort.has_work:
         raise InputError(similar_text.nothing_found(contest.submissions, cohort))
     outputs = {problem.id for problem in contest.problems if problem.task.takes_outputs}
-    sent, load, left_out = gather_programs(cohort.students, [id for id in problems if id not in outputs])
-    similar = find_similar(sent, load, settings)
+    searched = [id for id in problems if id not in outputs]
+    similar, load = find_similar_in_work(cohort.students, searched, settings)
     unused = similar_text.unused_sources(cohort)
-    notices = (*guesses, *contest.notices, *cohort.notices, *left_out, *unused, *similar.notices)
+    notices = (*guesses, *contest.notices, *cohort.notices, *similar.notices, *unused)
     similar = replace(similar, notices=tuple(dict.fromkeys(notices)))
     names = {student.label: label_and_name(student) for student in cohort.students}
 
-    lines = [*similar_text.remarks_on(similar), similar_text.tally(similar)]
+    failures = similar_text.failures_of(similar)
+    lines = [*similar_text.gaps_in(similar), *similar_text.remarks_on(similar), similar_text.tally(similar)]
     if args.out:
         lines += publish.publish_similar(similar, load, names, contest.title, args.out)
         lines.append(f"side by side: {args.out / 'index.html'}")
@@ -82,9 +83,9 @@ def run(args: argparse.Namespace) -> int:
     elif similar.clusters():
         print(similar_text.tables(similar, names), flush=True)
     print_notices(similar.notices)
-    for line in lines:
+    for line in (*lines, *failures):
         tell(line)
-    return ExitStatus.OK
+    return ExitStatus.JUDGE_ERROR if failures else ExitStatus.OK
 
 
 def _open(args: argparse.Namespace) -> Contest:

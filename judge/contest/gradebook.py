@@ -92,7 +92,10 @@ class Gradebook:
             for problem in self.problems
             if not problem.task.takes_outputs
         }
-        return find_similar(sent, self.store.program, self.snapshot.similarity)
+        undecided = {
+            id: [each.label for each in self.snapshot.entrants if each.answers[id].doubt] for id in sent
+        }
+        return find_similar(sent, self.store.program, self.snapshot.similarity, undecided)
 
     def details(self, cell: Cell) -> tuple[Program, Report] | None:
         if cell.attempt is None or cell.attempt.result is None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from judge.contest.gradebook import Gradebook
 from judge.report import publish
+from judge.report.similar_text import failures_of
 from judge.report.upload import filled_in
 
 
@@ -18,4 +19,4 @@ def write_reports(book: Gradebook, folder: Path) -> list[str]:
         book.upload_notices, lines = list(upload.notices), list(upload.remarks)
     lines += publish.publish(book, folder, extra=extra)
     book.record()
-    return lines
+    return [*lines, *failures_of(book.similarities)]

@@ -10,7 +10,7 @@ from judge.contest.similarity.findings import Similarities, SimilarPair
 from judge.contest.similarity.search import Load
 from judge.report.marked_source import marked_source
 from judge.report.pages import render
-from judge.report.similar_text import as_json, percent, remarks_on, tally
+from judge.report.similar_text import as_json, failures_of, gaps_in, percent, remarks_on, tally
 
 JSON_FILE = "similar.json"
 PAIRS_FOLDER = "similar"
@@ -36,7 +36,7 @@ def overview(similar: Similarities) -> dict[str, Any]:
     return {
         "tally": tally(similar),
         "threshold": percent(similar.threshold),
-        "remarks": list(remarks_on(similar)),
+        "remarks": [*failures_of(similar), *remarks_on(similar, in_full=True), *gaps_in(similar)],
         "problems": similar.problems,
         "clusters": clusters,
         "json_file": JSON_FILE,

@@ -21,16 +21,32 @@ def percent(score: float) -> str:
 
 
 def tally(similar: Similarities) -> str:
-    clusters = similar.clusters()
-    if not clusters:
-        compared = sum(each.compared for each in similar.problems)
-        return f"no similar sources among {count_of(compared, 'submission')}"
-    pairs = sum(len(cluster.pairs) for _, _, cluster in clusters)
-    return f"{count_of(pairs, 'pair')} of similar sources, in {count_of(len(clusters), 'cluster')}"
+    """It clears only those of whom a copy would have been seen."""
+    if clusters := similar.clusters():
+        pairs = sum(len(cluster.pairs) for _, _, cluster in clusters)
+        return f"{count_of(pairs, 'pair')} of similar sources, in {count_of(len(clusters), 'cluster')}"
+    if any(each.identical or each.widespread for each in similar.problems):
+        return "no pair is flagged, but some students sent the same program"
+    untold = sum(each.untold for each in similar.problems)
+    told = sum(each.compared + each.left_out for each in similar.problems) - untold
+    if not told:
+        return "cannot tell whether anybody copied" if untold else "there are no sources to compare"
+    return f"no similar sources among {count_of(told, 'submission')}" + (
+        f"; cannot tell for {untold} more" if untold else ""
+    )
 
 
-def remarks_on(similar: Similarities) -> Iterator[str]:
-    """Where finding nothing does not mean that nobody copied."""
+def failures_of(similar: Similarities) -> list[str]:
+    return [
+        f"{each.problem}: the search for similar sources failed ({each.failure}); run the same command again"
+        for each in similar.problems
+        if each.failure
+    ]
+
+
+def remarks_on(similar: Similarities, *, in_full: bool = False) -> Iterator[str]:
+    """Where finding nothing does not mean that nobody copied. A terminal gets only the first names."""
+    listed = ", ".join if in_full else first_few
     for each in similar.problems:
         if each.is_too_short:
             yield (
@@ -39,9 +55,30 @@ def remarks_on(similar: Similarities) -> Iterator[str]:
             )
         for students in each.widespread:
             yield (
-                f"{each.problem}: {len(students)} students ({first_few(students)}) sent the same program. "
+                f"{each.problem}: {len(students)} students ({listed(students)}) sent the same program. "
                 "So many are not flagged: if you did not hand it out, look at it"
             )
+        shown = each.identical if in_full else each.identical[:_MOST_NAMES]
+        for group in shown:
+            senders = [f"{sent.student} in {sent.file}" if in_full else sent.student for sent in group]
+            yield (
+                f"{each.problem}: {len(group)} students ({listed(senders)}) sent identical sources, "
+                "which are too short, too common or too large to be flagged"
+            )
+        if more := len(each.identical) - len(shown):
+            yield f"{each.problem}: and {count_of(more, 'more group')} of identical sources, in the JSON"
+
+
+def gaps_in(similar: Similarities) -> Iterator[str]:
+    """The students of whom nothing can be told, where no remark and no failure has said so."""
+    for each in similar.problems:
+        counts = {
+            "with too little code of their own": 0 if each.is_too_short else each.too_short,
+            "alone in their language": each.alone,
+            "whose work is left out": 0 if each.failure else each.left_out,
+        }
+        if gaps := [f"{count_of(count, 'student')} {why}" for why, count in counts.items() if count]:
+            yield f"{each.problem}: cannot tell for {', '.join(gaps)}"
 
 
 def unused_sources(cohort: Cohort) -> list[str]:
@@ -107,7 +144,14 @@ def as_json(similar: Similarities) -> dict[str, Any]:
                 "compared": each.compared,
                 "too_short": each.too_short,
                 "too_short_to_tell": each.is_too_short,
+                "alone": each.alone,
+                "left_out": each.left_out,
                 "widespread": each.widespread,
+                "identical": [
+                    [{"student": sent.student, "file": sent.file} for sent in group]
+                    for group in each.identical
+                ],
+                "failure": each.failure or None,
             }
             for each in similar.problems
         ],

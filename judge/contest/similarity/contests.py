@@ -1,8 +1,10 @@
 """The search through a whole contest. Findings are cached, since every adjustment writes them again."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from judge.base.blob import digest_of
@@ -20,42 +22,56 @@ _CACHE = ValueCache[object]("similar")
 
 
 def find_similar(
-    sent: Mapping[str, Sequence[SentProgram]], load: Load, settings: SimilaritySettings
+    sent: Mapping[str, Sequence[SentProgram]],
+    load: Load,
+    settings: SimilaritySettings,
+    undecided: Mapping[str, Collection[str]],
 ) -> Similarities:
-    """`sent` is by problem, with each student's earliest attempt first."""
-    problems = tuple(
-        _findings(
-            id, programs, load, (*settings.templates, *settings.starters.get(id, ())), settings.threshold
-        )
-        for id, programs in sent.items()
-    )
+    """`sent` has each student's earliest attempt first, and `undecided` the students whose work is in doubt.
+
+    Both are by problem. A search that fails says so in its findings: no gradebook may be lost to it.
+    """
+    problems = []
+    for id, programs in sent.items():
+        handouts = (*settings.templates, *settings.starters.get(id, ()))
+        try:
+            found = _findings(id, programs, load, handouts, settings.threshold)
+        except Exception as error:
+            found = ProblemFindings(id, 0, 0, failure=str(error) or type(error).__name__)
+        senders = {each.student for each in programs}.union(undecided[id])
+        problems.append(replace(found, left_out=len(senders) - found.compared))
+    has_failed = any(each.failure for each in problems)
     notices = (
         *settings.notices,
-        *_unused_templates(settings.templates, sent, load),
+        *(() if has_failed else _unused_templates(settings.templates, sent, load)),
         *(notice for each in problems for notice in each.notices),
     )
-    return Similarities(settings.threshold, problems, notices)
+    return Similarities(settings.threshold, tuple(problems), notices)
 
 
-def gather_programs(
-    students: Sequence[Student], problems: Sequence[str]
-) -> tuple[dict[str, list[SentProgram]], Load, list[str]]:
-    """What `find_similar` needs of work that is in no store, and notices of the work that is left out."""
+def find_similar_in_work(
+    students: Sequence[Student], problems: Sequence[str], settings: SimilaritySettings
+) -> tuple[Similarities, Load]:
+    """For work that is in no store. Its notices begin with the work that is left out."""
     sent: dict[str, list[SentProgram]] = {problem: [] for problem in problems}
+    undecided: dict[str, list[str]] = {problem: [] for problem in problems}
     programs, notices = {}, []
-    for student in students:
-        for problem in problems:
-            doubt = student.work.doubts.get(problem)
+    for student, problem in product(students, problems):
+        if doubt := student.work.doubts.get(problem):
+            undecided[problem].append(student.label)
+            notices.append(f"{problem}: {student.label} is left out: {doubt}")
+            continue
+        for attempt in student.work.attempts.get(problem, ()):
             try:
-                for attempt in () if doubt else student.work.attempts.get(problem, ()):
-                    program = attempt.load()
-                    programs[key := key_program(program)] = program
-                    sent[problem].append(SentProgram(student.label, attempt.main.shown, key))
+                program = attempt.load()
             except InputError as error:
-                doubt = str(error)
-            if doubt:
-                notices.append(f"{problem}: {student.label} is left out: {doubt}")
-    return sent, programs.__getitem__, notices
+                undecided[problem].append(student.label)
+                notices.append(f"{problem}: a source of {student.label} is left out: {error}")
+            else:
+                programs[key := key_program(program)] = program
+                sent[problem].append(SentProgram(student.label, attempt.main.shown, key))
+    similar = find_similar(sent, programs.__getitem__, settings, undecided)
+    return replace(similar, notices=(*notices, *similar.notices)), programs.__getitem__
 
 
 def _findings(

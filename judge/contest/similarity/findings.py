@@ -61,6 +61,19 @@ class ProblemFindings:
     widespread: tuple[tuple[str, ...], ...] = ()
     """The students of each long program that was discounted whole, because so many sent it."""
     notices: tuple[str, ...] = ()
+    identical: tuple[tuple[SentProgram, ...], ...] = ()
+    """The groups that sent the very same files, but are in no one cluster and not widespread."""
+    alone: int = 0
+    """Those compared who have enough code, but in a language that nobody else wrote in."""
+    left_out: int = 0
+    """The students who sent something, and are not among those compared."""
+    failure: str = ""
+    """Why the search did not get to its end, if it did not."""
+
+    @property
+    def untold(self) -> int:
+        """The students of whom a copy could have gone unseen."""
+        return self.too_short + self.alone + self.left_out
 
     @property
     def is_too_short(self) -> bool:

@@ -36,8 +36,7 @@ class ParserProcess:
         if -process.returncode in _PAST_A_LIMIT:
             limits = f"{parser_worker.MAX_CPU_SECONDS} s and {parser_worker.MAX_MEMORY_MIB} MiB"
             raise InputError(f"it cannot be parsed within {limits}")
-        cause = complaint or f"its parser ended with status {process.returncode}"
-        raise JudgeError(f"the search for similar sources failed ({cause}); run the same command again")
+        raise JudgeError(complaint or f"its parser ended with status {process.returncode}")
 
     def close(self) -> None:
         if self._process:

@@ -1,11 +1,13 @@
 """`judge similar`, and the same findings in the reports of `judge grade`."""
 
 import json
+import os
 import shutil
+import sys
 
 import pytest
 
-from tests.judge.contest.contests import LONG_HALF, RIGHT, SUM, Contest
+from tests.judge.contest.contests import HALF, LONG_HALF, RIGHT, SUM, Contest
 from tests.judge.contest.similarity.classes import OTHERS, copied, original
 from tests.support import judge, write_tree
 
@@ -38,7 +40,7 @@ def test_the_json_of_a_folder_or_a_zip(folder):
     score = found["pairs"][0]["score"]
     assert 0.5 < score < 1
     files = {"a_file": "ann/stretch.py", "b_file": "bob/stretch.py"}
-    counts = {"compared": 3, "widespread": []}
+    counts = {"compared": 3, "alone": 0, "left_out": 0, "widespread": [], "identical": [], "failure": None}
     assert found == {
         "schema_version": 1,
         "threshold": 0.5,
@@ -141,6 +143,66 @@ def test_bad_input(folder, tmp_path, options, cause):
 def test_an_empty_folder_is_no_clean_class(tmp_path):
     done = judge("similar", "--submissions", tmp_path)
     assert (done.returncode, "no submission found" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("files", "lines"),
+    [
+        ({"ann.py": original("py"), "bob.py": OTHERS["py"][1]}, ["no similar sources among 2 submissions"]),
+        (
+            {"ann.py": original("py"), "bob.java": original("java")},
+            ["sum: cannot tell for 2 students alone in their language", "cannot tell whether anybody copied"],
+        ),
+        (
+            {"ann.py": original("py"), "bob.py": OTHERS["py"][1], "cy.py": RIGHT, "dee.py": "#" * 200_000},
+            [
+                "sum: cannot tell for 1 student with too little code of their own, "
+                "1 student whose work is left out",
+                "no similar sources among 2 submissions; cannot tell for 2 more",
+            ],
+        ),
+        (
+            {"ann.py": original("py") * 400, "bob.py": original("py") * 400},
+            [
+                "sum: cannot tell for 2 students whose work is left out",
+                "sum: 2 students (ann, bob) sent identical sources, "
+                "which are too short, too common or too large to be flagged",
+                "no pair is flagged, but some students sent the same program",
+            ],
+        ),
+    ],
+)
+def test_only_those_who_could_be_told_are_cleared(tmp_path, files, lines):
+    done = judge("similar", "--submissions", write_tree(tmp_path / "sum", files))
+    assert [line for line in done.stderr.splitlines() if not line.startswith("note:")] == lines
+
+
+def test_grade_names_identical_sources_and_undecided_work_to_the_grader_alone(tmp_path):
+    short = f"{HALF}assert len(str(a)) < 20 and b >= 0, 'out of range'\n"
+    contest = Contest(tmp_path, {"ann.py": short, "bob.py": short, "cy/sum.py": RIGHT, "cy/sum.c": "int x;"})
+    assert "2 students (ann, bob) sent identical sources" in contest.grade(status=1).stderr
+    index = (contest.out / "index.html").read_text("utf-8")
+    assert "(ann in ann.py, bob in bob.py) sent identical sources" in index
+    assert "cannot tell for 1 student whose work is left out" in index
+    assert not any(word in (contest.out / "students/ann.html").read_text() for word in ("identical", "bob"))
+
+
+def test_a_search_that_fails_costs_no_gradebook_and_is_tried_again(tmp_path):
+    contest = Contest(tmp_path, {"ann.py": LONG_HALF, "bob.py": LONG_HALF})
+    write_tree(tmp_path, {"broken/tree_sitter_python.py": "raise ImportError('no grammar')"})
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    broken = cache | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "broken"), *sys.path])}
+    failure = "sum: the search for similar sources failed (ImportError: no grammar)"
+
+    assert contest.grade(env=broken).stderr.count(failure) == 1
+    assert contest.totals() == {"ann": "50", "bob": "50"}
+    index = (contest.out / "index.html").read_text("utf-8")
+    assert (failure in index, "Cannot tell whether anybody copied" in index) == (True, True)
+    done = judge("adjust", contest.out, "ann", "sum", "--score=1", "--reason=why", env=broken)
+    assert (done.returncode, failure in done.stderr, contest.totals()["ann"]) == (0, True, "1")
+    done = judge("similar", *contest.problems, "--submissions", contest.submissions, env=broken)
+    assert (done.returncode, failure in done.stderr) == (3, True)
+    assert "1 pair of similar sources" in contest.grade(env=cache).stderr
 
 
 def test_pages_that_no_longer_hold_are_removed(folder, tmp_path):

@@ -4,6 +4,7 @@ import signal
 from contextlib import closing
 from functools import partial
 from random import Random
+from textwrap import indent
 
 import pytest
 from hypothesis import given, settings
@@ -169,8 +170,43 @@ def test_sources_past_a_limit_are_left_out_and_the_others_compared():
     )
 
 
+def identical_in(*arguments, **options):
+    return [[sent.file for sent in group] for group in search(*arguments, **options).identical]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(OTHERS["py"][2].splitlines()[:8]),
+        original("py") * 400,
+        f"print([{', '.join(map(str, range(99)))}][int(input())])",
+        f"def main(): print(1)\nmain()\ndef unused():\n{indent(OTHERS['py'][1], ' ')}",
+    ],
+    ids=["short", "too large", "a table", "unused"],
+)
+def test_identical_sources_that_cannot_be_flagged_are_named(text):
+    sources = {"ann": ["pass", text, text], "bob": f"\n{text}\n".replace("\n", "\r\n"), "cy": "pass"}
+    assert flagged(sources, "py") == []
+    assert identical_in(sources, "py") == [["ann/2.py", "bob/1.py"]]
+    assert identical_in(sources, "py", [text]) == []
+
+
+@pytest.mark.parametrize("threshold", [0, 0.5, 1])
+@pytest.mark.parametrize(("size", "loners"), [(2, 0), (5, 0), (5, 7), (9, 30), (12, 10), (30, 100)])
+def test_however_many_sent_one_file_they_are_named_together_once(size, loners, threshold):
+    ring = {f"s{n}": OTHERS["py"][0] for n in range(size)}
+    ring["s0"] = [OTHERS["py"][0], original("py")]
+    found = search(ring | {f"loner{n}": f"print({n})" for n in range(loners)}, "py", threshold=threshold)
+    groups = [
+        *(cluster.students for cluster in found.clusters),
+        *found.widespread,
+        *([sent.student for sent in group] for group in found.identical),
+    ]
+    assert sum(set(ring) <= set(group) for group in groups) == 1
+
+
 def test_a_parser_that_is_killed_from_outside_blames_no_source():
     with closing(ParserProcess()) as parser:
-        with pytest.raises(JudgeError, match="run the same command again"):
+        with pytest.raises(JudgeError, match="its parser ended with status -9"):
             parser.run(partial(signal.raise_signal, signal.SIGKILL))
         assert parser.run(partial(abs, -1)) == 1
