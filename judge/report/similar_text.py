@@ -82,7 +82,15 @@ def gaps_in(similar: Similarities) -> Iterator[str]:
 
 
 def unused_sources(cohort: Cohort) -> list[str]:
-    unused = [file for file in cohort.skipped if not file.is_litter and not file.reason.startswith(NO_SOURCE)]
+    """A file that leaves a student out has its notice already."""
+    doubts = {doubt for student in cohort.students for doubt in student.work.doubts.values()}
+    unused = [
+        file
+        for file in cohort.skipped
+        if not (
+            file.is_litter or file.reason.startswith(NO_SOURCE) or f"{file.file}: {file.reason}" in doubts
+        )
+    ]
     notices = [f"{file.file} is not compared: {file.reason}" for file in unused[:_MOST_NAMES]]
     more = len(unused) - len(notices)
     return notices + [f"nor are {count_of(more, 'more file')}"] * bool(more)

@@ -103,6 +103,7 @@ def test_what_is_not_used_gets_a_notice(folder, tmp_path):
     assert "Main.java is not used: nobody wrote in its language" in notices
     assert "a.py is empty" in notices
     assert "stretch: dee is left out: dee/stretch.hs" in notices
+    assert notices.count("dee/stretch.hs") == 1
 
 
 def test_a_language_of_the_users_own_is_compared_word_by_word(tmp_path):
