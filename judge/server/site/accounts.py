@@ -115,13 +115,10 @@ class Accounts:
             in_parallel(lambda key: (key, hash_password(passwords[key])), passwords, usable_cores())
         )
         with self._shared.held() as store:
-            logins, first_id = (
-                self._logins_for({key: listed[key] for key in passwords}),
-                store.site.next_id(Account),
-            )
+            logins = self._logins_for({key: listed[key] for key in passwords})
             new = [
                 Account(id, logins[key], listed[key].name, hashes[key], key)
-                for id, key in enumerate(passwords, first_id)
+                for id, key in enumerate(passwords, store.site.next_id(Account))
             ]
             if new:
                 earlier = sum(bool(account.roster_key) for account in self.by_id.values())

@@ -47,7 +47,7 @@ def notices_of_strays(strays: Sequence[StrayAccount], *, has_mark_sheet: bool) -
     for account, candidates, _ in strays:
         if candidates:
             others = first_few([each.login for each in candidates])
-            yield f"{account.login} is off the roster, and may be {others}, whose marks are withheld; {advice}"
+            yield f"{account.login} is off the roster and may be {others}, whose marks are withheld; {advice}"
     if rowless := [
         each.login for each, alike, _ in strays if not alike and (has_mark_sheet or each.roster_key)
     ]:
