@@ -92,7 +92,7 @@ def holds_outputs(path: Path) -> bool:
     return not is_program and any(name.lower().endswith((*EXTENSIONS, ".zip")) for name in names)
 
 
-def check_zip(path: Path, most_mib: int = MAX_OUTPUTS_MIB) -> None:
+def check_zip(path: Path, most_mib: int | None = None) -> None:
     """Before it is unpacked. `open_zip` allows far more, and tells what is wrong with a damaged one."""
     import zipfile
 
@@ -117,6 +117,7 @@ def _raise(error: OSError) -> None:
     raise InputError(f"{error.filename}: {error.strerror}") from error
 
 
-def _check_size(name: str, size: int, count: int, most_mib: int = MAX_OUTPUTS_MIB) -> None:
+def _check_size(name: str, size: int, count: int, most_mib: int | None = None) -> None:
+    most_mib = most_mib or MAX_OUTPUTS_MIB
     if size > most_mib << 20 or count > MAX_OUTPUTS:
         raise InputError(f"{name}: outputs may have at most {MAX_OUTPUTS} files and {most_mib} MiB")

@@ -52,7 +52,7 @@ CREATE TABLE accounts (
     successors TEXT NOT NULL,
     settled_on INTEGER NOT NULL
 );
-CREATE TABLE remarks (remark TEXT NOT NULL);
+CREATE TABLE account_notices (notice TEXT NOT NULL);
 CREATE TABLE sessions (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,

@@ -98,13 +98,13 @@ class SiteTables:
         with self._db:
             self._db.executemany("DELETE FROM sessions WHERE id = ?", ((each.id,) for each in sessions))
 
-    def remarks(self) -> list[str]:
+    def account_notices(self) -> list[str]:
         """Lasting notices, of changes that could have given one person another's work."""
-        return [remark for (remark,) in self._db.execute("SELECT remark FROM remarks ORDER BY rowid")]
+        return [text for (text,) in self._db.execute("SELECT notice FROM account_notices ORDER BY rowid")]
 
-    def add_remarks(self, remarks: Iterable[str]) -> None:
+    def add_account_notices(self, notices: Iterable[str]) -> None:
         """They are committed with the next `save`."""
-        self._db.executemany("INSERT INTO remarks VALUES (?)", ((each,) for each in remarks))
+        self._db.executemany("INSERT INTO account_notices VALUES (?)", ((each,) for each in notices))
 
     def setting(self, name: str) -> str:
         row = self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()

@@ -44,7 +44,7 @@ class Accounts:
         self._listed: dict[str, Person] = {}
         with shared.held() as store:
             self._remember(*store.site.accounts())
-            self.remarks = store.site.remarks()
+            self.lasting_notices = store.site.account_notices()
 
     def find(self, login: str) -> Account | None:
         """In any letter case."""
@@ -87,16 +87,16 @@ class Accounts:
 
     def settle(self, stray: Account, owner: Account) -> None:
         """Record whose work a stray account's is. Unless that is its own, it can no longer sign in."""
-        remark = f"the jury moved the submissions and the extra minutes of {stray.login} to {owner.login}"
+        notice = f"the jury moved the submissions and the extra minutes of {stray.login} to {owner.login}"
         with self._shared.held() as store:
             changed = [self.by_id[stray.id]._replace(settled_on=owner.id)]
             if owner.id != stray.id:
                 minutes = max(stray.extra_minutes, owner.extra_minutes)
                 changed.append(self.by_id[owner.id]._replace(extra_minutes=minutes))
-                store.site.add_remarks([remark])
+                store.site.add_account_notices([notice])
             store.site.save(*changed)
             self._remember(*changed)
-            self.remarks = store.site.remarks()
+            self.lasting_notices = store.site.account_notices()
 
     def follow_roster(
         self,
@@ -129,9 +129,9 @@ class Accounts:
                 for key, each in known.items()
                 if has_work(each) and (each.name, each.roster_key) != (listed[key].name, key)
             )
-            store.site.add_remarks(renamed)
+            store.site.add_account_notices(renamed)
             store.site.save(*changed)
-            self.remarks = store.site.remarks()
+            self.lasting_notices = store.site.account_notices()
             self._listed |= listed  # So that one whose key changes is never signed out, even for a moment.
             self._remember(*changed)
             self._listed = listed

@@ -193,7 +193,7 @@ class Site:
 
     def _notices_of_accounts(self, strays: Sequence[StrayAccount]) -> list[str]:
         has_mark_sheet = self.served.roster.mark_sheet is not None
-        return [*notices_of_strays(strays, has_mark_sheet=has_mark_sheet), *self.accounts.remarks]
+        return [*notices_of_strays(strays, has_mark_sheet=has_mark_sheet), *self.accounts.lasting_notices]
 
     def _on_progress(self, ticket: Ticket) -> None:
         if not ticket.cases_done or self.feedback.covers(Feedback.TESTS):
