@@ -1,13 +1,13 @@
 """judge adjust DIR [STUDENT PROBLEM (--score N --reason TEXT | --undo)]"""
 
 import argparse
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from judge.base.console import print_notices, tell
 from judge.base.errors import ExitStatus, InputError
 from judge.base.text import format_score, one_line
+from judge.cli.options import read_option
 from judge.contest import adjustments, lookup
 from judge.contest.gradebook import Gradebook, make_gradebook
 from judge.contest.saving import load_snapshot
@@ -22,13 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("problem", nargs="?", metavar="PROBLEM", help="a problem's id or title")
     add(
         "--score",
-        type=partial(_checked, adjustments.read_score),
+        type=partial(read_option, adjustments.read_score),
         metavar="N",
         help="the final score, in the gradebook's points",
     )
     add(
         "--reason",
-        type=partial(_checked, adjustments.read_reason),
+        type=partial(read_option, adjustments.read_reason),
         metavar="TEXT",
         help="why; the student's page shows it",
     )
@@ -94,10 +94,3 @@ def _undo(book: Gradebook, args: argparse.Namespace) -> str:
     print_notices(lookup.namesake_notices(book, row, args.student))
     outcome = "there is no score" if score is None else f"the score is {format_score(score)}"
     return f"{subject}: undid the adjustment; {outcome}"
-
-
-def _checked(read: Callable[[str], object], text: str) -> object:
-    try:
-        return read(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None

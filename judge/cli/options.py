@@ -3,6 +3,7 @@
 import argparse
 import os
 import shlex
+from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any
 
@@ -15,6 +16,14 @@ from judge.model import Rules
 from judge.sandbox import usable_cores
 
 _SMALLEST_NUMBER, _LARGEST_NUMBER, _LARGEST_INTEGER = 0.001, 10_000, 10_000_000
+
+
+def read_option(read: Callable[[str], object], text: str) -> object:
+    """For an option's `type`: argparse then names the option in an InputError's message."""
+    try:
+        return read(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def positive_number(text: str) -> float:
@@ -80,10 +89,7 @@ def add_encoding_option(parser: argparse.ArgumentParser) -> None:
 
 
 def _codec_name(text: str) -> str:
-    try:
-        check_encoding(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    read_option(check_encoding, text)
     return text
 
 
@@ -134,10 +140,7 @@ def _path(text: str) -> str:
 
 
 def _flag_line(text: str) -> str:
-    try:
-        with_flag_lines({}, [text])
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    read_option(lambda line: with_flag_lines({}, [line]), text)
     return text
 
 

@@ -61,8 +61,7 @@ def run(args: argparse.Namespace) -> int:
     if not problems:
         problems, guesses = guess_problems(read_sources(contest.submissions, ignored, contest.encoding)[0])
     cohort = find_cohort(contest, problems, ignored)
-    if not cohort.has_work:
-        raise InputError(similar_text.nothing_found(contest.submissions, cohort))
+    cohort.require_work(contest.submissions, "--problem NAME, and --as")
     outputs = {problem.id for problem in contest.problems if problem.task.takes_outputs}
     searched = [id for id in problems if id not in outputs]
     similar, load = find_similar_in_work(cohort.students, searched, settings)

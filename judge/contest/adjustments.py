@@ -13,7 +13,7 @@ from judge.base.errors import InputError
 from judge.base.text import format_score, one_line
 from judge.contest.cells import MISSING, UNDECIDED, Cell
 from judge.contest.gradebook import Gradebook, Row
-from judge.contest.identity import Register, StudentIdentity
+from judge.contest.identity import FoundRow, Register, StudentIdentity
 from judge.contest.lookup import loose
 from judge.contest.names import fold
 from judge.jobs import codec
@@ -68,16 +68,14 @@ def standing_adjustments(book: Gradebook) -> list[PlacedAdjustment]:
     entries = [entry for entry in book.store.adjustments.entries() if entry.stands]
     register = Register(book.rows if entries else ())
     problems = {fold(problem.id): problem for problem in book.problems}
+    by_label = {row.student.label: FoundRow(row) for row in book.rows}
     standing = []
     for entry in entries:
         basis = codec.loads(Basis, entry.basis, book.store.content)
-        if book.snapshot.has_fixed_labels:
-            row, is_guess = (
-                next((row for row in book.rows if row.student.label == entry.student), None),
-                False,
-            )
-        else:
-            row, is_guess = register.find(basis.student) or (None, False)
+        found = (
+            by_label.get(entry.student) if book.snapshot.has_fixed_labels else register.find(basis.student)
+        )
+        row, is_guess = found or (None, False)
         standing.append(PlacedAdjustment(entry, basis, row, problems.get(fold(entry.problem)), is_guess))
     return standing
 

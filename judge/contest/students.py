@@ -67,12 +67,12 @@ class Cohort:
         )
         return [file for file in (*own, *self.strays) if not file.is_litter]
 
-    def require_work(self, paths: Sequence[Path]) -> None:
+    def require_work(self, paths: Sequence[Path], advice: str = "--dry-run, and --as NAME=PROBLEM") -> None:
         """Nothing but zeros comes from a wrong path or name, and must not replace a good gradebook."""
         if not self.has_work:
             where = ", ".join(map(str, paths))
             example = "".join(f" ({each.file}: {each.reason})" for each in self.skipped[:1])
-            raise InputError(f"{where}: no submission found{example}; see --dry-run, and --as NAME=PROBLEM")
+            raise InputError(f"{where}: no submission found{example}; see {advice}")
 
 
 def find_students(

@@ -1,7 +1,6 @@
 """Similar sources in words, in tables for the terminal, and as JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from judge.base.text import count_of, one_line, table
@@ -94,11 +93,6 @@ def unused_sources(cohort: Cohort) -> list[str]:
     notices = [f"{file.file} is not compared: {file.reason}" for file in unused[:_MOST_NAMES]]
     more = len(unused) - len(notices)
     return notices + [f"nor are {count_of(more, 'more file')}"] * bool(more)
-
-
-def nothing_found(paths: Sequence[Path], cohort: Cohort) -> str:
-    example = "".join(f" ({each.file}: {each.reason})" for each in cohort.skipped[:1])
-    return f"{', '.join(map(str, paths))}: no submission found{example}; see --problem NAME, and --as"
 
 
 def tables(similar: Similarities, names: Mapping[str, str]) -> str:

@@ -114,11 +114,11 @@ def _shared_language(problems: Sequence[Problem], wanted: str | None) -> str:
 
 def _own_code(problem: Problem, language: str) -> str | None:
     """One package may say `zh`, and the next `zh-CN`."""
-    alike = [code for code in problem.statements if _without_region(code) == _without_region(language)]
+    alike = [code for code in problem.statements if without_region(code) == without_region(language)]
     return language if language in alike else next(iter(alike), None)
 
 
-def _without_region(code: str) -> str:
+def without_region(code: str) -> str:
     return code.lower().replace("_", "-").partition("-")[0]
 
 

@@ -1,12 +1,12 @@
 """A fixed number of jobs at a time. Clients take turns, and none of them can fill the queue."""
 
-import itertools
 import threading
-from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+
+from judge.server.turn_order import TurnOrder
 
 Result = TypeVar("Result")
 
@@ -19,10 +19,8 @@ class ApiSlots:
     def __init__(self, count: int, max_queue: int) -> None:
         self.count, self.max_queue = count, max_queue
         self._threads = ThreadPoolExecutor(count)
-        self._waiting: dict[str, deque[tuple[Callable[[], Any], Future[Any]]]] = {}
+        self._waiting = TurnOrder[tuple[Callable[[], Any], Future[Any]]]()
         self._unfinished: dict[Future[Any], str] = {}
-        self._last_turn: Counter[str] = Counter()
-        self._turns = itertools.count(1)
         self._is_stopped = False
         self._lock, self._admitting = threading.Lock(), threading.Lock()
 
@@ -52,7 +50,7 @@ class ApiSlots:
             if self._is_stopped:
                 future.cancel()
             else:
-                self._waiting.setdefault(client, deque()).append((job, future))
+                self._waiting.add((job, future), client)
                 self._unfinished[future] = client
                 self._threads.submit(self._take_turn)
         return future
@@ -71,13 +69,8 @@ class ApiSlots:
         self._threads.shutdown()
 
     def _take_turn(self) -> None:
-        """It goes to whoever has been longest without one."""
         with self._lock:
-            client = min(self._waiting, key=self._last_turn.__getitem__)
-            self._last_turn[client] = next(self._turns)
-            job, future = self._waiting[client].popleft()
-            if not self._waiting[client]:
-                del self._waiting[client]
+            job, future = self._waiting.take()
         with suppress(InvalidStateError):  # It was cancelled meanwhile.
             try:
                 future.set_result(self._run(job, future))

@@ -21,7 +21,7 @@ class AdjustmentHistory:
         return {login for (login, _), entries in self._entries.items() if entries[-1].stands}
 
     def standing(self, account: Account, problem: str, freeze: datetime | None = None) -> Adjustment | None:
-        entries = self._entries.get((account.login, fold(problem)), []) if self._entries else []
+        entries = self._entries.get((account.login, fold(problem)), [])
         if freeze:  # Their times are in whole seconds.
             entries = [
                 each

@@ -7,7 +7,6 @@ from datetime import datetime
 
 from judge.base.text import count_of, natural_key
 from judge.contest.gradebook import Gradebook, make_gradebook
-from judge.contest.similarity.settings import similarity_settings
 from judge.contest.snapshot import Answer, Entrant, Snapshot, StoredAttempt
 from judge.contest.work import Skipped
 from judge.jobs.site_tables import Account, Submitted
@@ -48,7 +47,7 @@ def gradebook_of(
         has_roster=True,
         show_secret=contest.show_secret,
         mark_sheet=served.roster.mark_sheet,
-        similarity=similarity_settings(contest.problems, encoding=contest.encoding),
+        similarity=served.similarity,
         has_fixed_labels=True,
     )
     return make_gradebook(snapshot, store)

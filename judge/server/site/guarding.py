@@ -64,10 +64,6 @@ async def answer(site: Site, page: Page, request: Request) -> Response:
         response = await _refusal(visit, error, page.get if visit.form else None)
     except ClientDisconnect:
         response = Response(status_code=400)
-    return with_headers(response)
-
-
-def with_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -14,7 +14,7 @@ from judge.base.errors import JudgeboxError
 from judge.contest.definition import Contest
 from judge.formats.plain.kit import write_kit
 from judge.model import Problem
-from judge.statement.booklet import single_chapter
+from judge.statement.booklet import single_chapter, without_region
 from judge.statement.web_page import body_of
 
 
@@ -38,7 +38,7 @@ class Handout:
 
     def statement(self, *wanted: str) -> WebStatement:
         """In the first of these languages that it has, or else in English, or in any."""
-        codes = {code.lower().replace("_", "-").partition("-")[0]: code for code in self.statements}
+        codes = {without_region(code): code for code in self.statements}
         codes |= {code: code for code in self.statements}
         return self.statements[next(codes[each] for each in (*wanted, "en", *codes) if each in codes)]
 

@@ -44,16 +44,26 @@ class Judging:
     ) -> None:
         """`on_change` gets the account of each submission that has come, or whose result has changed."""
         self._shared, self._executor, self._queue, self._on_change = shared, executor, queue, on_change
-        self.served: ServedContest
-        self._current: tuple[ServedContest, dict[_Pair, Judged]]
+        self._current: tuple[ServedContest | None, dict[_Pair, Judged]] = None, {}
+        """The contest with its results, which a reload replaces in one step."""
         self.by_id: dict[int, Submitted] = {}
         self._by_account: defaultdict[int, list[Submitted]] = defaultdict(list)
         self._senders: defaultdict[_Pair, set[int]] = defaultdict(set)
-        self._judged: dict[_Pair, Judged] = {}
         self._tickets: dict[_Pair, Ticket] = {}
         with shared.held() as store:
             for submitted in store.site.submissions():
                 self._remember(submitted)
+
+    @property
+    def served(self) -> ServedContest:
+        """Once it has followed one."""
+        served, _ = self._current
+        assert served
+        return served
+
+    @property
+    def _judged(self) -> dict[_Pair, Judged]:
+        return self._current[1]
 
     def of_account(self, account: int) -> list[Submitted]:
         """The earliest first. Those for a problem that has left the contest are not among them."""
@@ -119,7 +129,7 @@ class Judging:
         for account in (giver, taker):
             self._on_change(account.id)
 
-    def follow(self, served: ServedContest, *, is_rejudge: bool) -> int:
+    def follow(self, served: ServedContest) -> int:
         """Go over to the contest as it now is, and return how many programs must be judged for it.
 
         A stored result stands under the same conditions as in `judge grade`: so no JE does.
@@ -141,12 +151,10 @@ class Judging:
                 found = {pair: judged for pair, each in pairs().items() if (judged := stored(each, beside))}
             with self._shared.held():
                 self._withdraw(list(self._tickets))
-                was_waiting = pairs().keys() - self._judged.keys()
-                self.served, self._judged = self._current = served, found
+                earlier, self._current = self._judged, (served, found)
                 missing = [each for pair, each in pairs().items() if pair not in found]
                 for each in missing:
-                    is_own_turn = not is_rejudge or _pair(each) in was_waiting
-                    self._enqueue(each, each.account if is_own_turn else REJUDGING)
+                    self._enqueue(each, REJUDGING if _pair(each) in earlier else each.account)
         return len(missing)
 
     def rejudge(self, submissions: Iterable[Submitted]) -> int:

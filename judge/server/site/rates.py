@@ -1,12 +1,8 @@
 """How often anyone may do what. docs/site.md has the same table."""
 
-import math
-import time
-
 from limits import RateLimitItem, parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
+from judge.server.rate_counter import RateCounter
 from judge.server.site.refusal import RefusedRequestError
 
 # For each account.
@@ -24,21 +20,14 @@ FAILURES_OF_PAIR = parse("5 per minute")
 FAILURES_OF_LOGIN = parse("60 per minute")
 
 
-class Rates:
-    def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
-
+class Rates(RateCounter):
     def spend(self, limit: RateLimitItem, who: object, cost: int = 1) -> None:
-        if not self._limiter.hit(limit, str(who), cost=cost):
+        if not self.count(limit, who, cost):
             raise self._refusal(limit, who)
 
     def check(self, limit: RateLimitItem, who: object) -> None:
-        if not self._limiter.test(limit, str(who)):
+        if not self.has_room(limit, who):
             raise self._refusal(limit, who)
 
-    def count(self, limit: RateLimitItem, who: object) -> None:
-        self._limiter.hit(limit, str(who))
-
     def _refusal(self, limit: RateLimitItem, who: object) -> RefusedRequestError:
-        left = self._limiter.get_window_stats(limit, str(who)).reset_time - time.time()
-        return RefusedRequestError("too_often", 429, seconds=max(1, math.ceil(left)))
+        return RefusedRequestError("too_often", 429, seconds=self.seconds_until_reset(limit, who))

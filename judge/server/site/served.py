@@ -11,6 +11,7 @@ from judge.contest.choosing import languages_by_extension
 from judge.contest.definition import Contest, problem_notices
 from judge.contest.policy import Counted
 from judge.contest.roster import Roster, read_roster
+from judge.contest.similarity.settings import SimilaritySettings, similarity_settings
 from judge.jobs.execution import Executor
 from judge.jobs.keys import KeyedProblem, key_problem
 from judge.jobs.limits import with_final_limits
@@ -53,6 +54,7 @@ class ServedContest:
     """Its times have zones, and it says which attempt counts."""
     problems: Mapping[str, ServedProblem]
     roster: Roster
+    similarity: SimilaritySettings
     notices: Sequence[str]
 
     def end_for(self, account: Account) -> datetime | None:
@@ -85,8 +87,6 @@ def serve_contest(
         with_final_limits(problem, contest.overrides_of(problem.id), executor, store, is_live=True)
         for problem in contest.problems
     ]
-    if len({problem.id for problem in problems}) < len(problems):
-        raise InputError("two problems have the same id; a contest file can give one of them another")
     handouts = dict(
         in_parallel(lambda each: (each.id, make_handout(contest, each)), problems, usable_cores())
     )
@@ -114,7 +114,9 @@ def serve_contest(
             notices.append(f"{each.id}: none of the languages that it takes is installed")
     if not (roster.people or contest.site.signup):
         notices.append("there is no `roster` and no `signup: true`, so the jury must add each contestant")
-    return ServedContest(contest, {each.id: each for each in served}, roster, list(dict.fromkeys(notices)))
+    similarity = similarity_settings(contest.problems, encoding=contest.encoding)
+    by_id = {each.id: each for each in served}
+    return ServedContest(contest, by_id, roster, similarity, list(dict.fromkeys(notices)))
 
 
 def _with_zone(time: datetime | None) -> datetime | None:

@@ -89,7 +89,7 @@ class Site:
         """Judge until the block ends. What is cut short then is judged after the next start."""
         if new_jury_password or not self.accounts.find(JURY):
             self._make_jury_password()
-        if waiting := self._follow(contest, is_rejudge=False):
+        if waiting := self._follow(contest, before=None):
             tell(f"{count_of(waiting, 'submission')} to judge")
         threading.Thread(target=self._executor.work_through, args=[self.queue], daemon=True).start()
         try:
@@ -103,7 +103,7 @@ class Site:
         If they have an error, all stays as it was.
         """
         with self._reloading:
-            return self._follow(self._read(), is_rejudge=True)
+            return self._follow(self._read(), before=self.served)
 
     def publish(self, is_published: bool) -> None:
         """Lift the freeze, and show the verdicts that were withheld."""
@@ -151,11 +151,11 @@ class Site:
             self.report_notices = [*(each for each in book.notices if each not in self.notices), *lines]
             return book.exit_status
 
-    def _follow(self, contest: Contest, *, is_rejudge: bool) -> int:
+    def _follow(self, contest: Contest, before: ServedContest | None) -> int:
         self._executor.hide(*contest.own_paths)
         contest = self.publication.with_lasting_freeze(contest)
         with self._shared.beside() as store:
-            served = serve_contest(contest, self._executor, store, self.served if is_rejudge else None)
+            served = serve_contest(contest, self._executor, store, before)
 
         def hand_out(new: list[Slip], earlier: int) -> None:
             path = slips.write_sheet(self.folder, contest.title, self.url, new, earlier)
@@ -163,7 +163,7 @@ class Site:
 
         notices = self.accounts.follow_roster(served.roster.people, self.judging.has_work, hand_out)
         notices += self.publication.follow(served.contest)
-        waiting = self.judging.follow(served, is_rejudge=is_rejudge)
+        waiting = self.judging.follow(served)
         submitted = {each.problem for each in list(self.judging.by_id.values())}
         if gone := sorted(submitted - served.problems.keys()):
             notices.append(f"the contest no longer has {first_few(gone)}; those submissions are kept")

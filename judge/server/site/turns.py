@@ -1,13 +1,13 @@
 """The queue of work. Contestants take turns in it, so that nobody's flood holds up another."""
 
 import threading
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 
 from judge.base.console import tell
 from judge.jobs.execution import Job, Outcome
+from judge.server.turn_order import TurnOrder
 
 REJUDGING = 0
 """No account has this id. All that is rejudged takes one turn together."""
@@ -32,37 +32,29 @@ class Ticket:
 
 
 class TurnQueue:
-    """A JobSource. The next turn is that of whoever has gone longest without one."""
+    """A JobSource."""
 
     def __init__(self, on_progress: Callable[[Ticket], None] = lambda ticket: None) -> None:
         self._on_progress = on_progress
         self._changed = threading.Condition()
-        self._waiting: dict[int, deque[Ticket]] = {}
+        self._waiting = TurnOrder[Ticket]()
         self._running: dict[str, Ticket] = {}
-        self._last_turn: dict[int, int] = {}
-        self._turns = count(1)
         self._is_closed = False
 
     def add(self, ticket: Ticket, owner: int) -> None:
         with self._changed:
-            self._waiting.setdefault(owner, deque()).append(ticket)
+            self._waiting.add(ticket, owner)
             self._changed.notify()
 
     def withdraw(self, is_chosen: Callable[[Ticket], bool]) -> None:
         """Those that are running go on."""
         with self._changed:
-            left = {
-                owner: deque(each for each in own if not is_chosen(each))
-                for owner, own in self._waiting.items()
-            }
-            self._waiting = {owner: own for owner, own in left.items() if own}
+            self._waiting.withdraw(is_chosen)
 
     def tickets(self) -> list[Ticket]:
         """The running ones, then the others in the order of their turns."""
         with self._changed:
-            owners = sorted(self._waiting, key=self._precedence)
-            rounds = [(round, each) for owner in owners for round, each in enumerate(self._waiting[owner])]
-            return [*self._running.values(), *(each for _, each in sorted(rounds, key=lambda pair: pair[0]))]
+            return [*self._running.values(), *self._waiting.in_order()]
 
     def close(self) -> None:
         """What is running gets no outcome: it may be killed at any moment now."""
@@ -89,19 +81,12 @@ class TurnQueue:
     def finish(self, outcome: Outcome) -> None:
         self._deliver(outcome.job, outcome)
 
-    def _precedence(self, owner: int) -> int:
-        return self._last_turn.get(owner, 0)
-
     def _next(self, wait: bool) -> Ticket | None:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._is_closed or not wait)
             if self._is_closed or not self._waiting:
                 return None
-            owner = min(self._waiting, key=self._precedence)
-            self._last_turn[owner] = next(self._turns)
-            ticket = self._waiting[owner].popleft()
-            if not self._waiting[owner]:
-                del self._waiting[owner]
+            ticket = self._waiting.take()
             ticket.is_running, self._running[ticket.id] = True, ticket
             return ticket
 

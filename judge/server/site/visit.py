@@ -137,7 +137,7 @@ class Visit:
         messages = self.site.messages.seen_by(self.account)
         return [message for message in messages if self.sees_problems or not message.problem]
 
-    def page(self, template: str, status: int = 200, **values: Any) -> Response:
+    def page(self, template: str, **values: Any) -> Response:
         is_refresh = "x-refresh" in self.request.headers
         page = (
             environment(self.language)
@@ -152,7 +152,7 @@ class Visit:
                 **values,
             )
         )
-        return HTMLResponse(page, status)
+        return HTMLResponse(page)
 
     def go_to(self, path: str, done: str = "") -> Response:
         """The next page says what was `done`."""
